@@ -1,0 +1,58 @@
+//! A full rebuild, goals included.
+
+use flowraid::{
+    field::{Field, InstructionSet},
+    lattice::{Moves, Reach},
+    level::Level,
+};
+
+use crate::{Bench, generated, maps, peers::Lattice, time};
+
+fn rebuild(level: &Level, reach: Reach, set: InstructionSet) -> f64 {
+    let terrain = level.layout.terrain(&level.rules);
+    let mut field = Field::new(level.layout.size, reach).with_instructions(set);
+    time(40, || field.rebuild(terrain.costs(Moves::Walks), terrain.standing().iter().map(|it| it.body)))
+}
+
+pub fn real_bases(bench: &Bench) {
+    let mean = |each: &dyn Fn(&Level) -> f64| {
+        bench.bases.iter().map(|it| each(it)).sum::<f64>() / bench.bases.len() as f64 * 1e6
+    };
+    let peer = mean(&|level| {
+        let lattice = Lattice::of(level);
+        time(100, || lattice.bracket())
+    });
+    println!("| method | melee, µs | times faster | archer, µs | times faster |\n|---|--:|--:|--:|--:|");
+    println!("| bracket-pathfinding | {peer:.0} | 1 | | |");
+    for set in InstructionSet::available() {
+        let [melee, archer] = [Reach::MELEE, Reach::tiles(3.5)].map(|reach| mean(&|level| rebuild(level, reach, set)));
+        println!("| sweeps, {} | {melee:.2} | {:.0} | {archer:.2} | {:.0} |", set.name(), peer / melee, peer / archer);
+    }
+}
+
+pub fn mazes(_: &Bench) {
+    println!(
+        "| map | tiles | wall cost | sweeps, µs | times the bucket queue | times bracket-pathfinding |\n|---|--:|--:|--:|--:|--:|"
+    );
+    let dice = &mut maps::dice(2027);
+    for side in [44, 128, 256] {
+        for cost in [20, 200] {
+            compare("maze", &maps::level_of(&maps::maze(side, cost, dice)));
+            compare("spiral", &maps::level_of(&maps::spiral(side, cost)));
+            compare("random walls", &maps::level_of(&maps::noise(side, cost, dice)));
+        }
+    }
+    [12, 44, 128, 256].into_iter().for_each(|side| compare("generated base", &generated(99, side)));
+}
+
+fn compare(name: &str, level: &Level) {
+    let (lattice, size) = (Lattice::of(level), level.layout.size);
+    let (mut distances, mut buckets) = (Vec::new(), std::array::from_fn(|_| Vec::new()));
+    let bucket = time(40, || lattice.bucket_queue(&mut distances, &mut buckets));
+    assert!(
+        size.points().all(|point| lattice.field.distance(point).unwrap_or(u32::MAX) == distances[lattice.index(point)])
+    );
+    let (ours, peer) = (rebuild(level, Reach::MELEE, InstructionSet::available()[0]), time(40, || lattice.bracket()));
+    let cost = level.layout.wall_cost.map_or("by level".into(), |cost| cost.to_string());
+    println!("| {name} | {} | {cost} | {:.1} | {:.1} | {:.0} |", size.width, ours * 1e6, bucket / ours, peer / ours);
+}

@@ -1,0 +1,63 @@
+//! Loading, saving and editing levels.
+
+use flowraid::{
+    field::{FieldSet, TieBreak},
+    inspect::Distances,
+    lattice::{Point, Tile},
+    level::{Clip, Layout, Level},
+    rules::{Grade, Rules},
+    source::{MAX_FILE_BYTES, Source},
+};
+
+use crate::{Bench, generated, time};
+
+pub fn load_and_save(_: &Bench) {
+    println!("| level | KiB | check, ms | ms a MiB | save, ms | ms a MiB |\n|---|--:|--:|--:|--:|--:|");
+    let largest = generated(1, 256).source.text().to_owned();
+    let padding = "Line(from: (2, 2), to: (3, 2)), Gap(from: (2, 2), to: (3, 2)), // and again\n";
+    let padding = padding.repeat((MAX_FILE_BYTES as usize - largest.len() - 200) / padding.len());
+    let at_limit = largest.replacen("walls: [", &format!("walls: [{padding}"), 1);
+    let [usual, larger] = [44, 140].map(|side| generated(1, side).source.text().to_owned());
+    for (name, text) in
+        [("44 tiles", usual), ("140 tiles", larger), ("256 tiles", largest), ("256 tiles, at the size limit", at_limit)]
+    {
+        let (source, rules) = (Source::new(name, &text), Rules::built_in());
+        let level = Level::parse(&source, &rules).unwrap();
+        let mut layout = Layout { name: "Changed".into(), ..level.layout.clone() };
+        layout.buildings.pop();
+        let (wall, _) = level.layout.wall_tiles().next().unwrap();
+        layout.walls[wall] = None;
+        let (check, save) =
+            (time(200, || Level::check(&source, &rules).unwrap()), time(200, || level.edited(&layout).unwrap()));
+        let (check, save, size) = (check * 1e3, save * 1e3, text.len() as f64 / f64::from(1 << 20));
+        println!(
+            "| {name} | {:.0} | {check:.1} | {:.0} | {save:.1} | {:.0} |",
+            size * 1_024.0,
+            check / size,
+            save / size
+        );
+    }
+}
+
+pub fn editor_strokes(_: &Bench) {
+    println!("| tiles | a wall stroke, with new terrain, deploy zone and field, ms |\n|--:|--:|");
+    for side in [44, 128, 256] {
+        let level = generated(2, side);
+        let (rules, mut fields) = (&level.rules, FieldSet::default());
+        let aim = rules[rules.troop("barbarian").unwrap()].aim;
+        let stroke = time(200, || {
+            let mut layout = level.layout.clone();
+            let mut clip =
+                Clip { buildings: Vec::new(), walls: (2..12).map(|x| (Tile::new(x, 2), Grade::default())).collect() };
+            layout.trim_walls(&mut clip, rules);
+            layout.paste(&clip, rules).unwrap();
+            let terrain = layout.terrain(rules);
+            fields.invalidate();
+            (
+                layout.deploy_zone(rules),
+                Distances::of(fields.lookup(&terrain, aim, Point::default(), TieBreak::default()).field),
+            )
+        });
+        println!("| {side} | {:.2} |", stroke * 1e3);
+    }
+}

@@ -1,0 +1,79 @@
+//! Prints each speed figure beside its peer from the same run, as Markdown.
+//!
+//! `cargo bench --no-default-features` runs every part, and `-- fields raids` only those named.
+
+mod astar;
+mod fields;
+mod files;
+#[path = "../../tests/support/maps.rs"]
+mod maps;
+mod peers;
+mod raids;
+
+use std::{
+    hint::black_box,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use flowraid::{
+    field::InstructionSet,
+    level::{Level, generate},
+    rules::Rules,
+};
+
+/// What every part measures on and against.
+pub struct Bench {
+    /// The first is the benchmark base.
+    bases: Vec<Arc<Level>>,
+    /// The peer's time for the barbarian field of the first base, in seconds.
+    yardstick: f64,
+}
+
+/// The median time of `work` in seconds, over batches that take about `budget` milliseconds in all.
+pub fn time<T>(budget: u64, mut work: impl FnMut() -> T) -> f64 {
+    let mut batch = |runs: u32| {
+        let start = Instant::now();
+        (0..runs).for_each(|_| drop(black_box(work())));
+        start.elapsed().as_secs_f64() / f64::from(runs)
+    };
+    let (budget, once) = (Duration::from_millis(budget).as_secs_f64(), batch(1));
+    let runs = (budget / 9.0 / once).clamp(1.0, 10_000.0) as u32;
+    let mut times: Vec<_> = (0..((budget / once) as u32).clamp(3, 9)).map(|_| batch(runs)).collect();
+    times.sort_by(f64::total_cmp);
+    times[times.len() / 2]
+}
+
+pub fn generated(seed: u64, side: i32) -> Arc<Level> {
+    Arc::new(generate(seed, side, 7, &Rules::built_in()).unwrap())
+}
+
+fn main() {
+    let mut bases = maps::real_bases();
+    println!("{} real bases; {}", bases.len(), InstructionSet::available()[0].name());
+    if bases.is_empty() {
+        println!("Generated bases stand in for them, so the figures are not comparable with the documented ones.");
+        bases.extend((0..12).map(|seed| generated(seed, 44)));
+    }
+    let peer = peers::Lattice::of(&bases[0]);
+    let bench = Bench { yardstick: time(500, || peer.bracket()), bases };
+    println!("One yardstick: {:.0} µs", bench.yardstick * 1e6);
+
+    let wanted: Vec<_> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
+    let parts: [(&str, fn(&Bench)); 8] = [
+        ("fields", fields::real_bases),
+        ("mazes", fields::mazes),
+        ("raids", raids::whole_raids),
+        ("crowds", raids::crowds),
+        ("analyze", raids::analysis),
+        ("files", files::load_and_save),
+        ("editor", files::editor_strokes),
+        ("astar", astar::against_search),
+    ];
+    for (name, part) in parts {
+        if wanted.is_empty() || wanted.iter().any(|it| it == name) {
+            println!("\n## {name}\n");
+            part(&bench);
+        }
+    }
+}

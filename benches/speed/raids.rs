@@ -1,0 +1,114 @@
+//! Whole raids, seeking, great crowds and batches.
+
+use std::{sync::Arc, time::Instant};
+
+use flowraid::{
+    analysis::{Attacker, Batch},
+    level::{Layout, Level, Squad},
+    raid::{Order, Raid, TIME_LIMIT},
+    replay::Replay,
+    rules::{Grade, Ticks, Unit},
+};
+
+use crate::{Bench, generated, maps, time};
+
+const SEEDS: u64 = 8;
+
+fn play(level: &Arc<Level>, seed: u64) -> Raid {
+    let mut raid = Raid::new(level.clone(), seed).unwrap();
+    Attacker::play(&mut raid);
+    raid
+}
+
+fn with_army(level: &Level, army: Vec<Squad>) -> Arc<Level> {
+    maps::level_of(&Layout { army, ..level.layout.clone() })
+}
+
+pub fn whole_raids(bench: &Bench) {
+    let army = &bench.bases[0].layout.army;
+    let row =
+        |name: &str, seconds: f64| println!("| {name} | {:.1} | {:.1} |", seconds * 1e3, seconds / bench.yardstick);
+    let mean = |levels: &[Arc<Level>]| {
+        let each = |level: &Arc<Level>| {
+            let level = with_army(level, army.clone());
+            time(200, || (0..SEEDS).for_each(|seed| drop(play(&level, seed)))) / SEEDS as f64
+        };
+        levels.iter().map(each).sum::<f64>() / levels.len() as f64
+    };
+    println!("| work | ms | yardsticks |\n|---|--:|--:|");
+    row("a raid on the benchmark base, set-up included", mean(&bench.bases[..1]));
+    row("the same army on the other bases, mean", mean(&bench.bases[1..]));
+    row("the same army on 4 generated bases, mean", mean(&[100, 101, 102, 103].map(|seed| generated(seed, 44))));
+
+    // No standard base holds this army for three minutes, so the longest replay needs a larger one.
+    let level = with_army(&generated(5, 64), army.clone());
+    let seed = (0..SEEDS).max_by_key(|&seed| play(&level, seed).now()).unwrap();
+    let mut raid = Raid::recorded(level, seed).unwrap();
+    Attacker::play(&mut raid);
+    let (end, mut raid) = (raid.now(), Replay::of(&raid).raid().unwrap());
+    let seek = time(400, || {
+        raid.seek(Ticks(0));
+        raid.seek(end);
+    });
+    row(&format!("the farthest seek in a replay of {end} (limit {TIME_LIMIT})"), seek);
+}
+
+pub fn crowds(bench: &Bench) {
+    println!(
+        "| troops | mean tick, µs | yardsticks | ns a troop | slowest tick, ms | peak memory, MB |\n|--:|--:|--:|--:|--:|--:|"
+    );
+    let base = generated(3, 128);
+    let edge: Vec<_> = base.layout.size.edge().collect();
+    let kinds = ["barbarian", "archer", "giant", "goblin"].map(|name| Unit::Troop(base.rules.troop(name).unwrap()));
+    for troops in [1_000, 10_000, 100_000] {
+        let squad = |unit, count| Squad { unit, grade: Grade::ALL[4], count };
+        let mut raid = Raid::new(with_army(&base, kinds.map(|unit| squad(unit, troops / 4)).into()), 1).unwrap();
+        for drop in 0..1_000 {
+            raid.give(Order::Deploy(squad(kinds[drop % 4], troops / 1_000), edge[drop * edge.len() / 1_000])).unwrap();
+        }
+        raid.step();
+        let (mut total, mut slowest, mut ticks, mut alive) = (0.0, 0.0f64, 0.0, 0);
+        while raid.now() < Ticks::secs(20) && !raid.is_over() {
+            let start = Instant::now();
+            raid.step();
+            let seconds = start.elapsed().as_secs_f64();
+            (total, slowest, ticks, alive) =
+                (total + seconds, slowest.max(seconds), ticks + 1.0, alive + raid.troops().count());
+        }
+        let (mean, each) = (total / ticks, total / alive as f64 * 1e9);
+        println!(
+            "| {troops} | {:.0} | {:.2} | {each:.0} | {:.2} | {} |",
+            mean * 1e6,
+            mean / bench.yardstick,
+            slowest * 1e3,
+            peak_memory()
+        );
+    }
+}
+
+pub fn analysis(bench: &Bench) {
+    println!("| threads | raids | raids a second | peak memory, MB |\n|--:|--:|--:|--:|");
+    for (threads, raids) in [(1, 300), (2, 300), (2, 1_500)] {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        reset_peak_memory();
+        let start = Instant::now();
+        pool.install(|| Batch::new(bench.bases[0].clone(), 0).run(0..raids, || (), || false)).unwrap();
+        println!(
+            "| {threads} | {raids} | {:.0} | {} |",
+            f64::from(raids) / start.elapsed().as_secs_f64(),
+            peak_memory()
+        );
+    }
+}
+
+fn reset_peak_memory() {
+    let _ = std::fs::write("/proc/self/clear_refs", "5");
+}
+
+/// Of the whole process, where the system tells.
+fn peak_memory() -> String {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let kilobytes =
+        status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse::<u64>().ok());
+    kilobytes.map_or("unknown".into(), |it| (it / 1_024).to_string())
+}

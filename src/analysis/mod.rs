@@ -1,0 +1,9 @@
+//! Is this base any good? The automatic attacker, batches of its raids, and what they show.
+
+mod attacker;
+mod batch;
+mod report;
+
+pub use attacker::{Attacker, Side};
+pub use batch::{Batch, Heat, Outcome};
+pub use report::{Best, Breach, Estimate, Findings, IdleDefence, SideFinding};

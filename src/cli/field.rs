@@ -1,0 +1,63 @@
+//! `flowraid field`
+
+use std::{path::PathBuf, time::Instant};
+
+use super::{Common, note, print};
+use crate::{
+    field::{FieldSet, InstructionSet, TieBreak},
+    inspect::{field_json, field_table},
+    lattice::Point,
+    picture::field_png,
+    source::{Error, write_atomic},
+};
+
+/// Print the distance at every lattice point, for one kind of troop
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  flowraid field base.ron --troop archer\n  flowraid field base.ron --troop giant --wall-cost 10 --png giant.png"
+)]
+pub struct Args {
+    /// The level
+    level: PathBuf,
+    /// Whose field; for wall breakers, that of the border's region
+    #[arg(long, value_name = "KIND")]
+    troop: String,
+    /// Print JSON instead of a table
+    #[arg(long)]
+    json: bool,
+    /// Save a picture with numbers and a legend, instead of printing the table
+    #[arg(long, value_name = "FILE")]
+    png: Option<PathBuf>,
+    /// Rebuild the field N times, goals included, and report the time
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    repeat: Option<u32>,
+}
+
+impl Args {
+    pub fn run(self, common: &Common) -> Result<(), Error> {
+        let level = common.level(&self.level)?;
+        let troop = &level.rules[level.rules.troop(&self.troop)?];
+        let (terrain, mut fields) = (level.layout.terrain(&level.rules), FieldSet::default());
+        let (border, ties) = (Point::default(), TieBreak::default());
+        fields.lookup(&terrain, troop.aim, border, ties);
+        if let Some(times) = self.repeat {
+            let start = Instant::now();
+            for _ in 0..times {
+                fields.invalidate();
+                fields.lookup(&terrain, troop.aim, border, ties);
+            }
+            let (total, set) = (start.elapsed(), InstructionSet::available()[0].name());
+            let each = total.as_secs_f64() * 1e6 / f64::from(times);
+            note(format_args!("{times} rebuilds in {total:.2?}: {each:.2} µs each, with {set}"));
+        }
+        let lookup = fields.lookup(&terrain, troop.aim, border, ties);
+        if let Some(path) = &self.png {
+            write_atomic(path, &field_png(&lookup, &format!("{}: the {} field", level.title(), troop.label.noun()))?)?;
+        }
+        match (self.json, &self.png) {
+            (true, _) => print(field_json(lookup.field)),
+            (false, None) => print(field_table(lookup.field)),
+            (false, Some(_)) => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! The command line. Results go to standard output, and diagnostics and progress to standard error.
+
+mod analyze;
+mod check;
+mod field;
+mod generate;
+mod sim;
+mod verify;
+mod window;
+
+use std::{
+    fmt::Display,
+    io::{self, Write},
+    path::{Path, PathBuf},
+    process::ExitCode,
+    sync::Arc,
+};
+
+use clap::{CommandFactory, Parser, Subcommand, builder::TypedValueParser};
+
+use self::window::Request;
+use crate::{
+    lattice::WallCost,
+    level::{Level, campaign},
+    rules::Rules,
+    source::{Error, Source},
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  flowraid                                 open the menu
+  flowraid play first-raid --overlay       raid a shipped level, with the field shown
+  flowraid generate --seed 7 > base.ron    make up a base
+  flowraid edit base.ron                   change it
+  flowraid analyze base.ron --out report   raid it 1,000 times
+  flowraid field base.ron --troop giant    print the field that giants follow
+
+A LEVEL is a RON file, or a name that `flowraid levels` lists.
+Exit status: 0 for success, 1 for bad input or a failed check, 2 for wrong usage.";
+
+/// A base-raiding game whose troops move by flow-field lookup, with a level editor and a field debugger
+#[derive(Parser)]
+#[command(name = "flowraid", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(flatten)]
+    common: Common,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Common options")]
+struct Common {
+    /// Use these rules instead of the built-in ones
+    #[arg(long, global = true, value_name = "FILE")]
+    rules: Option<PathBuf>,
+    /// Make every wall cost this much, from 1 to 200, whatever the level says
+    #[arg(long, global = true, value_name = "N")]
+    #[arg(value_parser = clap::value_parser!(i64).try_map(|cost| {
+        u8::try_from(cost).ok().and_then(WallCost::new).ok_or("the wall cost is limited to 1 to 200")
+    }))]
+    wall_cost: Option<WallCost>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Play(window::Play),
+    /// Open the level editor; a new path starts a new level
+    #[command(after_help = "Example:\n  flowraid edit my-base.ron")]
+    Edit {
+        /// The level file
+        level: PathBuf,
+    },
+    /// Play a replay back
+    #[command(after_help = "Example:\n  flowraid watch report/best.replay.ron")]
+    Watch {
+        /// The replay file
+        replay: PathBuf,
+    },
+    Check(check::Args),
+    /// Print the built-in rules, to start your own from
+    #[command(after_help = "Example:\n  flowraid rules > my-rules.ron")]
+    Rules,
+    /// List the shipped levels, or print one to start your own from
+    #[command(after_help = "Examples:\n  flowraid levels\n  flowraid levels first-raid > my-base.ron")]
+    Levels {
+        /// The level to print
+        name: Option<PathBuf>,
+    },
+    Field(field::Args),
+    Sim(sim::Args),
+    Verify(verify::Args),
+    Analyze(analyze::Args),
+    Generate(generate::Args),
+    /// Print a script that completes commands in a shell
+    #[command(
+        after_help = "Example:\n  flowraid completions bash > ~/.local/share/bash-completion/completions/flowraid"
+    )]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+impl Common {
+    fn rules(&self) -> Result<Arc<Rules>, Error> {
+        self.rules.as_deref().map_or_else(|| Ok(Rules::built_in()), |path| Rules::parse(&Source::read(path)?))
+    }
+
+    fn level(&self, path: &Path) -> Result<Arc<Level>, Error> {
+        Level::parse(&level_source(path)?, &self.rules()?)?.with_wall_cost(self.wall_cost).map(Arc::new)
+    }
+}
+
+fn level_source(path: &Path) -> Result<Source, Error> {
+    campaign::named_by(path).map_or_else(|| Source::read(path), Ok)
+}
+
+/// Runs the program with the process's arguments.
+pub fn run() -> ExitCode {
+    let Cli { common, command } = Cli::parse();
+    let outcome = match command {
+        None => window::open(Request::Menu, &common),
+        Some(Command::Play(args)) => window::open(Request::Play(&args), &common),
+        Some(Command::Edit { level }) => window::open(Request::Edit(&level), &common),
+        Some(Command::Watch { replay }) => window::open(Request::Watch(&replay), &common),
+        Some(Command::Check(args)) => args.run(&common),
+        Some(Command::Rules) => common.rules().and_then(|rules| print(rules.source.text().trim_end())),
+        Some(Command::Levels { name }) => levels(name.as_deref()),
+        Some(Command::Field(args)) => args.run(&common),
+        Some(Command::Sim(args)) => args.run(&common),
+        Some(Command::Verify(args)) => args.run(),
+        Some(Command::Analyze(args)) => args.run(&common),
+        Some(Command::Generate(args)) => args.run(&common),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "flowraid", &mut script);
+            print(String::from_utf8_lossy(&script).trim_end())
+        }
+    };
+    outcome.inspect_err(complain).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+fn levels(name: Option<&Path>) -> Result<(), Error> {
+    match name {
+        Some(name) => print(level_source(name)?.text().trim_end()),
+        None => print(campaign::levels().iter().map(campaign::key).collect::<Vec<_>>().join("\n")),
+    }
+}
+
+/// Prints a result. A reader that has stopped listening is not an error.
+fn print(result: impl Display) -> Result<(), Error> {
+    let mut out = io::stdout().lock();
+    match out.write_all(format!("{result}\n").as_bytes()).and_then(|()| out.flush()) {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::io("write", "standard output".as_ref(), &cause))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Prints a diagnostic. If that fails there is nowhere left to say so.
+fn note(message: impl Display) {
+    let _ = writeln!(anstream::stderr(), "{message}");
+}
+
+fn complain(error: &Error) {
+    match error {
+        Error::Invalid(report) => note(report.styled() + "\n"),
+        Error::Other(_) => note(error),
+    }
+}
+
+fn json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("results can be written as JSON")
+}

@@ -1,0 +1,148 @@
+//! What a troop does at a point. Its time depends on neither the number of troops nor of buildings.
+
+use super::{Aim, Field, Targets};
+use crate::lattice::{BuildingId, Dir, Dirs, Ground, Moves, Point, Reach, Regions, Standing, Terrain};
+
+/// What to do next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    /// Step to the neighbour that way.
+    Move(Dir),
+    /// Attack the wall at the neighbour that way.
+    AttackWall(Dir),
+    /// Attack a building from here.
+    AttackBuilding(BuildingId),
+}
+
+/// Chooses among equally good options: the same way at the same point, and with no favourite direction.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct TieBreak {
+    seed: u32,
+    other: bool,
+}
+
+impl TieBreak {
+    /// A way of choosing.
+    pub const fn new(seed: u32) -> Self {
+        Self { seed, other: false }
+    }
+
+    /// Its twin, which takes another option at every tie.
+    pub const fn twin(self) -> Self {
+        Self { other: !self.other, ..self }
+    }
+
+    /// A well-mixed number for this point.
+    #[inline]
+    pub fn roll(self, point: Point) -> u32 {
+        let key = [self.seed, point.x as u32, point.y as u32].map(u32::to_le_bytes);
+        (xxhash_rust::xxh3::xxh3_64(key.as_flattened()) >> 40) as u32 + u32::from(self.other)
+    }
+}
+
+/// The offsets within a reach, nearest first, each with its squared length.
+#[derive(Clone)]
+pub(super) struct Ring(Vec<(i32, Point)>);
+
+impl Ring {
+    pub fn new(reach: Reach) -> Self {
+        let origin = Point::default();
+        let mut offsets: Vec<_> = reach.disc(origin).map(|point| (point.distance_squared(origin), point)).collect();
+        offsets.sort_unstable();
+        Self(offsets)
+    }
+}
+
+/// A field together with the terrain that it was built on. Troops and the overlay both read it.
+#[derive(Clone, Copy)]
+pub struct Lookup<'a> {
+    /// What stands where.
+    pub terrain: &'a Terrain,
+    /// The distances.
+    pub field: &'a Field,
+    /// Whose field it is.
+    pub aim: Aim,
+    /// What it leads to.
+    pub targets: Targets,
+    /// How ties are broken.
+    pub ties: TieBreak,
+    pub(super) regions: &'a Regions,
+    pub(super) ring: &'a Ring,
+}
+
+impl Lookup<'_> {
+    /// The same field, with ties broken another way.
+    pub fn with_ties(self, ties: TieBreak) -> Self {
+        Self { ties, ..self }
+    }
+
+    /// The action at a point; `None` where no troop of this kind can be, or when nothing stands.
+    #[inline]
+    pub fn action(&self, point: Point) -> Option<Action> {
+        self.action_among(point, self.field.best_steps(point))
+    }
+
+    /// [`action`](Self::action), for a caller that already has the point's [`Field::best_steps`].
+    #[inline]
+    pub fn action_among(&self, point: Point, best: Dirs) -> Option<Action> {
+        if self.is_stopped_by_wall(point) {
+            return self.way_off_wall(point).map(Action::Move);
+        }
+        if self.field.distance(point)? == 0 {
+            return self.nearest_target(point).map(Action::AttackBuilding);
+        }
+        self.step_among(point, best)
+    }
+
+    /// The usual one of a point's best steps.
+    #[inline]
+    pub fn step_among(&self, point: Point, best: Dirs) -> Option<Action> {
+        let roll = || self.ties.roll(point);
+        // Diagonals first keep a route near the straight line. Walls last make troops slide along a wall to the
+        // end of the tie, where they all meet at the same tile.
+        let open = best.without(self.walls_among(point, best));
+        match open.diagonal().or(open).pick(roll) {
+            Some(dir) => Some(Action::Move(dir)),
+            None => best.without(best.diagonal()).or(best).pick(roll).map(Action::AttackWall),
+        }
+    }
+
+    /// Whether a wall at this point is in this troop's way.
+    #[inline]
+    pub fn is_stopped_by_wall(&self, point: Point) -> bool {
+        self.aim.moves == Moves::Walks && self.terrain.is_wall(point)
+    }
+
+    /// Those of the steps that a wall is in the way of.
+    #[inline]
+    pub fn walls_among(&self, point: Point, steps: Dirs) -> Dirs {
+        steps.filter(|dir| self.is_stopped_by_wall(point.step(dir)))
+    }
+
+    /// A walker is on a wall point when a jump spell ends under it.
+    fn way_off_wall(&self, point: Point) -> Option<Dir> {
+        let sum = |dir: Dir| {
+            let next = point.step(dir);
+            self.field.distance(next).filter(|_| !self.terrain.is_wall(next)).map(|rest| rest + dir.cost())
+        };
+        let best = Dir::ALL.into_iter().filter_map(sum).min()?;
+        Dirs::matching(|dir| sum(dir) == Some(best)).pick(|| self.ties.roll(point))
+    }
+
+    /// The buildings that the field leads to.
+    pub fn target_buildings(&self) -> impl Iterator<Item = &Standing> {
+        self.terrain.standing().iter().filter(|building| self.targets.include(building, self.regions))
+    }
+
+    /// The nearest target within reach of a point.
+    pub fn nearest_target(&self, point: Point) -> Option<BuildingId> {
+        let target = |offset: Point| match self.terrain.ground(point.offset(offset.x, offset.y)) {
+            Ground::Body(id) => self.terrain.building(id).filter(|it| self.targets.include(it, self.regions)),
+            _ => None,
+        };
+        let first = self.ring.0.iter().position(|&(_, offset)| target(offset).is_some())?;
+        let tied = self.ring.0[first..].iter().take_while(|(length, _)| *length == self.ring.0[first].0);
+        let tied = tied.filter_map(|&(_, offset)| target(offset));
+        tied.min_by_key(|building| self.ties.roll(building.body.centre)).map(|building| building.id)
+    }
+}

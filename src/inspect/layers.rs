@@ -1,0 +1,81 @@
+//! Whole-map layers that are derived from a field or a level.
+
+use super::route::through_wall;
+use crate::{
+    field::{Action, Field, Lookup},
+    lattice::{BuildingId, Grid, Point},
+    level::Layout,
+    raid::Spot,
+    rules::{Hits, Length, Rules},
+};
+
+/// A copy of a field's values.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Distances {
+    /// Each point's distance, if it has one.
+    pub values: Grid<Point, Option<u32>>,
+    /// The largest of them.
+    pub largest: u32,
+}
+
+impl Distances {
+    /// Copies a field.
+    pub fn of(field: &Field) -> Self {
+        let values = Grid::from_fn(field.size(), |point| field.distance(point));
+        Self { largest: values.values().iter().flatten().copied().max().unwrap_or(0), values }
+    }
+
+    /// Where a distance lies between the goals, at 0, and the farthest point, at 1.
+    pub fn fraction(&self, distance: u32) -> f32 {
+        distance as f32 / self.largest.max(1) as f32
+    }
+
+    /// The points whose value differs in `other`, a field of the same map.
+    pub fn changes(&self, other: &Self) -> impl Iterator<Item = Point> {
+        self.values.iter().zip(other.values.values()).filter(|((_, old), new)| old != *new).map(|((point, _), _)| point)
+    }
+}
+
+/// The building that each point's route leads to.
+pub fn destinations(lookup: &Lookup) -> Grid<Point, Option<BuildingId>> {
+    let size = lookup.terrain.size();
+    let mut known: Grid<Point, Option<Option<BuildingId>>> = Grid::new(size, None);
+    let mut path = Vec::new();
+    for mut point in size.points() {
+        let end = loop {
+            if let Some(end) = known[point] {
+                break end;
+            }
+            path.push(point);
+            match if lookup.is_stopped_by_wall(point) { through_wall(lookup, point) } else { lookup.action(point) } {
+                Some(Action::Move(dir) | Action::AttackWall(dir))
+                    if lookup.field.distance(point.step(dir)) < lookup.field.distance(point) =>
+                {
+                    point = point.step(dir);
+                }
+                Some(Action::AttackBuilding(id)) => break Some(id),
+                _ => break None,
+            }
+        };
+        path.drain(..).for_each(|point| known[point] = Some(end));
+    }
+    Grid::from_fn(size, |point| known[point].flatten())
+}
+
+/// The damage a second that the defences could deal at each point to a troop in `layer`.
+pub fn coverage(layout: &Layout, rules: &Rules, layer: Hits) -> Grid<Point, f32> {
+    let mut damage = Grid::new(layout.size, 0.0);
+    for placed in &layout.buildings {
+        let Some(weapon) = rules[placed.kind].weapon().filter(|it| it.hits == layer || it.hits == Hits::Both) else {
+            continue;
+        };
+        let (centre, rate) =
+            (placed.footprint(rules).centre(), weapon.blow[placed.grade].points() / weapon.interval.seconds());
+        for point in centre.around(weapon.range.0 / Length::POINT.0).filter(|&point| layout.size.holds(point)) {
+            if weapon.covers(Spot::from(point).distance_squared(centre.into())) {
+                damage[point] += rate as f32;
+            }
+        }
+    }
+    damage
+}

@@ -1,0 +1,91 @@
+//! The way that a troop would go, found by making the lookups that it would make.
+
+use crate::{
+    field::{Action, Lookup, Prefers},
+    lattice::{BuildingId, Dir, Point, Tile},
+    raid::{Raid, TroopView, Wall},
+};
+
+/// A route to a goal, on the terrain as it is now.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Route {
+    /// Every point, the start first.
+    pub points: Vec<Point>,
+    /// The wall tiles to be broken on the way.
+    pub walls: Vec<Tile>,
+    /// The building at the end. A wall breaker's route ends at its wall instead.
+    pub target: Option<BuildingId>,
+}
+
+impl Route {
+    /// The route that the field gives from a point. `struck` names the wall that a blow at a point would hit.
+    pub fn from_point(lookup: &Lookup, start: Point, struck: impl Fn(Point) -> Option<Tile>) -> Self {
+        Self::follow(lookup, start, |point| lookup.action(point), struck)
+    }
+
+    /// What is left of a troop's own route, with its own way of breaking ties.
+    pub fn of_troop(lookup: &Lookup, troop: TroopView, raid: &Raid) -> Self {
+        let (here, mut steering) = (troop.mover.point, *troop.steering);
+        if let Some(target) = troop.task.target() {
+            return Self { points: vec![here], walls: Vec::new(), target: Some(target) };
+        }
+        let lookup = lookup.with_ties(steering.ties(lookup.ties));
+        let struck = |point| raid.wall_struck_at(point);
+        let start = troop.mover.step.map_or(here, |dir| here.step(dir));
+        let choose = |point| steering.choose(&lookup, point, struck);
+        let mut route = Self::follow(&lookup, start, choose, |point| struck(point).map(|wall: Wall| wall.tile));
+        route.points.splice(..0, (start != here).then_some(here));
+        route
+    }
+
+    fn follow(
+        lookup: &Lookup,
+        start: Point,
+        mut choose: impl FnMut(Point) -> Option<Action>,
+        struck: impl Fn(Point) -> Option<Tile>,
+    ) -> Self {
+        let (mut route, mut point) = (Self { points: vec![start], ..Self::default() }, start);
+        loop {
+            let is_in_breach = route.points.len() > 1 && lookup.is_stopped_by_wall(point);
+            match if is_in_breach { through_wall(lookup, point) } else { choose(point) } {
+                Some(Action::Move(dir)) => point = point.step(dir),
+                Some(Action::AttackWall(dir)) => {
+                    point = point.step(dir);
+                    route.walls.extend(struck(point).filter(|tile| route.walls.last() != Some(tile)));
+                    if lookup.aim.prefers == Prefers::Walls {
+                        route.points.push(point);
+                        return route;
+                    }
+                }
+                Some(Action::AttackBuilding(target)) => return Self { target: Some(target), ..route },
+                None => return route,
+            }
+            route.points.push(point);
+        }
+    }
+}
+
+/// What a troop does from a wall point once it has broken it.
+pub(super) fn through_wall(lookup: &Lookup, point: Point) -> Option<Action> {
+    if lookup.field.is_goal(point) {
+        return lookup.nearest_target(point).map(Action::AttackBuilding);
+    }
+    lookup.step_among(point, lookup.field.best_steps(point))
+}
+
+/// One of the eight sums that a point's distance is the least of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Neighbour {
+    /// Which way it lies.
+    pub dir: Dir,
+    /// Its distance, if it has one. The sum is this plus the step's cost.
+    pub distance: Option<u32>,
+    /// Whether the sum is the least, and a troop here would move on.
+    pub is_best: bool,
+}
+
+/// A point's eight neighbours.
+pub fn neighbours(lookup: &Lookup, point: Point) -> [Neighbour; 8] {
+    let best = lookup.field.best_steps(point);
+    Dir::ALL.map(|dir| Neighbour { dir, distance: lookup.field.distance(point.step(dir)), is_best: best.has(dir) })
+}

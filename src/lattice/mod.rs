@@ -1,0 +1,20 @@
+//! The ground that troops stand on: tiles, half-tile points, bodies, walls and regions.
+//!
+//! A map of `w` by `h` tiles has `2w + 1` by `2h + 1` points. x runs right and y down.
+
+mod body;
+mod coords;
+mod costs;
+mod grid;
+mod regions;
+mod terrain;
+mod zone;
+
+pub use body::{Body, Footprint, MAX_BUILDING_TILES, Reach};
+pub use coords::{Dir, Dirs, MAX_SIDE, Point, Size, Tile, TileBox};
+pub use costs::Costs;
+pub(crate) use costs::{BLOCKED, LANES, Plane, Shape};
+pub use grid::{Grid, GridKey};
+pub use regions::{Region, Regions};
+pub use terrain::{BuildingId, Class, Ground, Moves, Standing, Terrain, WallCost};
+pub use zone::DeployZone;

@@ -1,0 +1,80 @@
+//! The areas into which walls cut the map.
+//!
+//! Tile corners are never wall points, every other point is next to one, and there is always a lane round a body.
+//! So it is enough to flood the corners, a quarter of the points, and to ignore bodies.
+
+use super::{Dir, Point, Size, Terrain};
+
+/// One area, within which a troop can walk anywhere without breaking a wall.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Region(pub u32);
+
+impl Region {
+    /// The one that holds the map's edge.
+    pub const BORDER: Self = Self(0);
+    const UNSEEN: Self = Self(u32::MAX);
+}
+
+/// The region of every point.
+#[derive(Clone, Default)]
+pub struct Regions {
+    corners: Vec<Region>,
+    columns: i32,
+    count: u32,
+    frontier: Vec<Point>,
+}
+
+impl Regions {
+    /// Finds the regions, in the memory that it has if that is enough.
+    pub fn refresh(&mut self, terrain: &Terrain) {
+        let Size { width, height } = terrain.size();
+        self.columns = width + 1;
+        self.corners.clear();
+        self.corners.resize((self.columns * (height + 1)) as usize, Region::UNSEEN);
+        self.frontier.reserve(self.corners.len());
+        self.count = 0;
+        for start in 0..self.corners.len() as i32 {
+            if self.corners[start as usize] == Region::UNSEEN {
+                self.flood(terrain, Point::new(start % self.columns * 2, start / self.columns * 2));
+                self.count += 1;
+            }
+        }
+    }
+
+    fn flood(&mut self, terrain: &Terrain, start: Point) {
+        let (region, first) = (Region(self.count), self.corner(start));
+        self.corners[first] = region;
+        self.frontier.push(start);
+        while let Some(corner) = self.frontier.pop() {
+            for dir in Dir::ALL {
+                let (between, next) = (corner.step(dir), corner.step(dir).step(dir));
+                let at = self.corner(next);
+                if terrain.size().holds(next) && self.corners[at] == Region::UNSEEN && !terrain.is_wall(between) {
+                    self.corners[at] = region;
+                    self.frontier.push(next);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn corner(&self, point: Point) -> usize {
+        ((point.y >> 1) * self.columns + (point.x >> 1)) as usize
+    }
+
+    /// The region of a point on the map. A wall point counts to the region at its top left.
+    #[inline]
+    pub fn at(&self, point: Point) -> Region {
+        self.corners[self.corner(point)]
+    }
+
+    /// Whether every open point next to this wall point is in `region`.
+    pub fn surrounds(&self, region: Region, wall: Point) -> bool {
+        [(0, 0), (1, 0), (0, 1), (1, 1)].into_iter().all(|(x, y)| self.at(wall.offset(x, y)) == region)
+    }
+
+    /// How many there are.
+    pub fn count(&self) -> usize {
+        self.count as usize
+    }
+}

@@ -1,0 +1,231 @@
+//! What stands on the lattice now: bodies, walls and the jump spells that bridge them.
+
+use std::{fmt, ops::RangeInclusive};
+
+use super::{Body, Costs, Grid, Point, Reach, Size, Tile};
+
+/// What a straight step onto a wall point costs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct WallCost(u8);
+
+impl WallCost {
+    /// The costs allowed.
+    pub const RANGE: RangeInclusive<u8> = 1..=200;
+
+    /// The cost, if it is allowed.
+    pub fn new(cost: u8) -> Option<Self> {
+        Self::RANGE.contains(&cost).then_some(Self(cost))
+    }
+
+    /// The number.
+    pub const fn get(self) -> u8 {
+        self.0
+    }
+}
+
+impl fmt::Display for WallCost {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(out)
+    }
+}
+
+/// A building's place in its level's list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BuildingId(pub u32);
+
+impl BuildingId {
+    /// The place as an index.
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// The group of buildings that a troop may prefer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Class {
+    /// Shoots back.
+    Defense,
+    /// Mines, collectors and storages.
+    Resource,
+    /// The rest.
+    Other,
+}
+
+/// A way of moving.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Moves {
+    /// Goes round bodies, and round or through walls.
+    Walks,
+    /// Goes round bodies and over walls.
+    Jumps,
+    /// Goes over everything.
+    Flies,
+}
+
+/// A building that has not fallen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Standing {
+    /// Which one.
+    pub id: BuildingId,
+    /// The points that it blocks.
+    pub body: Body,
+    /// Who prefers it.
+    pub class: Class,
+}
+
+/// What is at one point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ground {
+    /// Nothing.
+    Open,
+    /// Part of a building's body.
+    Body(BuildingId),
+    /// A wall tile's centre, or a link between two.
+    Wall(WallCost),
+    /// A wall point under a jump spell, which any troop may stand on.
+    Bridged,
+}
+
+/// The bodies and walls of a map, and the step costs that follow from them.
+#[derive(Clone)]
+pub struct Terrain {
+    size: Size,
+    ground: Grid<Point, Ground>,
+    walls: Grid<Tile, Option<WallCost>>,
+    /// How many jump spells cover each point.
+    bridges: Grid<Point, u16>,
+    standing: Vec<Standing>,
+    /// Each building's place in `standing`, by id.
+    places: Vec<Option<u32>>,
+    /// By [`Moves`].
+    costs: [Costs; 3],
+}
+
+impl Terrain {
+    /// An empty map.
+    pub fn new(size: Size) -> Self {
+        Self {
+            size,
+            ground: Grid::new(size, Ground::Open),
+            walls: Grid::new(size, None),
+            bridges: Grid::new(size, 0),
+            standing: Vec::new(),
+            places: Vec::new(),
+            costs: std::array::from_fn(|_| Costs::open(size)),
+        }
+    }
+
+    /// The map's size.
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// What is at a point; open ground if it is off the map.
+    #[inline]
+    pub fn ground(&self, point: Point) -> Ground {
+        self.ground.get(point).unwrap_or(Ground::Open)
+    }
+
+    /// Whether a wall stops a walking troop at this point.
+    #[inline]
+    pub fn is_wall(&self, point: Point) -> bool {
+        matches!(self.ground(point), Ground::Wall(_))
+    }
+
+    /// Whether a troop that moves this way may stand on the point.
+    #[inline]
+    pub fn admits(&self, moves: Moves, point: Point) -> bool {
+        match self.ground.get(point) {
+            None => false,
+            Some(Ground::Open | Ground::Bridged) => true,
+            Some(Ground::Wall(_)) => moves != Moves::Walks,
+            Some(Ground::Body(_)) => moves == Moves::Flies,
+        }
+    }
+
+    /// The cost of the wall on a tile, if there is one.
+    pub fn wall(&self, tile: Tile) -> Option<WallCost> {
+        self.walls.get(tile).flatten()
+    }
+
+    /// Every point at which a wall stops a walking troop.
+    pub fn wall_points(&self) -> impl Iterator<Item = Point> {
+        let centres = self.walls.iter().filter(|(_, cost)| cost.is_some()).map(|(tile, _)| tile.centre());
+        centres.flat_map(|at| [at, at.offset(1, 0), at.offset(0, 1)]).filter(|&point| self.is_wall(point))
+    }
+
+    /// The buildings that stand.
+    pub fn standing(&self) -> &[Standing] {
+        &self.standing
+    }
+
+    /// One building, if it stands.
+    #[inline]
+    pub fn building(&self, id: BuildingId) -> Option<&Standing> {
+        Some(&self.standing[(*self.places.get(id.index())?)? as usize])
+    }
+
+    /// The step costs for a way of moving.
+    pub fn costs(&self, moves: Moves) -> &Costs {
+        &self.costs[moves as usize]
+    }
+
+    /// Puts up a building, which must lie on the map and clear of other bodies and walls.
+    pub fn add_building(&mut self, building: Standing) {
+        self.places.resize(self.places.len().max(building.id.index() + 1), None);
+        self.places[building.id.index()] = Some(self.standing.len() as u32);
+        self.standing.push(building);
+        building.body.points().for_each(|point| self.lay(point, Ground::Body(building.id)));
+    }
+
+    /// Takes a building away, if it stands.
+    pub fn remove_building(&mut self, id: BuildingId) {
+        let Some(place) = self.places.get_mut(id.index()).and_then(Option::take) else { return };
+        let fallen = self.standing.swap_remove(place as usize);
+        if let Some(moved) = self.standing.get(place as usize) {
+            self.places[moved.id.index()] = Some(place);
+        }
+        fallen.body.points().for_each(|point| self.lay(point, Ground::Open));
+    }
+
+    /// Puts up, changes or takes away the wall on a tile, with its links.
+    pub fn set_wall(&mut self, tile: Tile, cost: Option<WallCost>) {
+        self.walls[tile] = cost;
+        for (x, y) in [(0, 0), (1, 0), (0, 1), (-1, 0), (0, -1)] {
+            self.relay_wall(tile.centre().offset(x, y));
+        }
+    }
+
+    /// Starts or ends a jump spell.
+    pub fn bridge(&mut self, centre: Point, radius: Reach, on: bool) {
+        let size = self.size;
+        for point in radius.disc(centre).filter(|&point| size.holds(point)) {
+            self.bridges[point] = self.bridges[point].saturating_add_signed(if on { 1 } else { -1 });
+            if matches!(self.ground[point], Ground::Wall(_) | Ground::Bridged) {
+                self.relay_wall(point);
+            }
+        }
+    }
+
+    /// Works out a centre or link point from the tiles that it lies on.
+    fn relay_wall(&mut self, point: Point) {
+        let [a, b] = point.tiles().map(|tile| self.wall(tile));
+        let ground = match a.zip(b) {
+            None => Ground::Open,
+            Some(_) if self.bridges[point] > 0 => Ground::Bridged,
+            Some((a, b)) => Ground::Wall(a.min(b)),
+        };
+        self.lay(point, ground);
+    }
+
+    fn lay(&mut self, point: Point, ground: Ground) {
+        self.ground[point] = ground;
+        let (walking, jumping) = match ground {
+            Ground::Open | Ground::Bridged => (Some(1), Some(1)),
+            Ground::Wall(cost) => (Some(cost.get()), Some(1)),
+            Ground::Body(_) => (None, None),
+        };
+        self.costs[Moves::Walks as usize].set(point, walking);
+        self.costs[Moves::Jumps as usize].set(point, jumping);
+    }
+}

@@ -1,0 +1,238 @@
+//! Saves an edited layout as the fewest changes to the text that it came from.
+
+use std::{
+    collections::{HashMap, VecDeque},
+    hash::Hash,
+};
+
+use super::{
+    Layout, Level, Placed, Squad, print,
+    read::{self, BUILDING_KEYS, SQUAD_KEYS},
+    splice::Splices,
+    walls::{Shape, WallSheet},
+};
+use crate::{
+    lattice::{Grid, Tile},
+    source::{Error, Node, Reader, Record},
+};
+
+impl Level {
+    /// This level changed to `layout`. Its text keeps every comment, and every entry that the change left alone.
+    pub fn edited(&self, layout: &Layout) -> Result<Self, Error> {
+        let reader = Reader::new(&self.source);
+        let Some(root) = read::root(&reader) else { return reader.finish(None).map(|(level, _)| level) };
+        let mut save =
+            Save { level: self, layout, root, splices: Splices::new(self.source.text()), new_keys: Vec::new() };
+        save.settings();
+        save.buildings();
+        save.walls();
+        save.army();
+        save.splices.extend_root(&save.root, &save.new_keys);
+        Self::parse(&self.source.with_text(&save.splices.apply()), &self.rules)
+    }
+}
+
+struct Save<'a> {
+    level: &'a Level,
+    layout: &'a Layout,
+    root: Record<'a>,
+    splices: Splices<'a>,
+    /// Lists that the file did not have.
+    new_keys: Vec<String>,
+}
+
+impl<'a> Save<'a> {
+    fn settings(&mut self) {
+        let mut added = Vec::new();
+        for ((key, old), (_, new)) in self.level.layout.settings().into_iter().zip(self.layout.settings()) {
+            match (self.root.as_written(key), new) {
+                (_, new) if new == old => {}
+                (Some((_, node)), Some(new)) => self.splices.replace(node.outer_span(), new),
+                (Some((_, node)), None) if key == "wall_cost" => self.splices.replace(node.outer_span(), "None"),
+                (Some((_, node)), None) => self.splices.replace(node.outer_span(), "\"\""),
+                (None, new) => added.extend(new.map(|new| format!("{key}: {new}"))),
+            }
+        }
+        if let Some((key, _)) = self.root.as_written("buildings") {
+            self.splices.prepend_keys(key.start, &added);
+        }
+    }
+
+    fn buildings(&mut self) {
+        let (old, new, rules) = (&self.level.layout.buildings, &self.layout.buildings, &self.level.rules);
+        let mut pairs = Pairs::new(old, new);
+        pairs.join_by(|&it| it);
+        pairs.join_by(|it| (it.kind, it.at));
+        pairs.join_by(|it| (it.kind, it.grade));
+        pairs.join_by(|it| it.kind);
+        let values = |it: &Placed| [("at", it.at.to_string()), ("level", it.grade.to_string())];
+        self.list("buildings", &BUILDING_KEYS, &pairs, values, |it| print::building(it, rules));
+    }
+
+    fn army(&mut self) {
+        let (old, new, rules) = (&self.level.layout.army, &self.layout.army, &self.level.rules);
+        let print = |it: &Squad| print::squad(it, rules);
+        if self.root.get("army").is_none() {
+            if old != new {
+                self.add_list("army", new.iter().map(print).collect());
+            }
+            return;
+        }
+        // The order of the cards matters, so entries are paired only in order.
+        let mut pairs = Pairs::new(old, new);
+        pairs.join_in_order(|it| it.unit);
+        let values = |it: &Squad| [("count", it.count.to_string()), ("level", it.grade.to_string())];
+        self.list("army", &SQUAD_KEYS, &pairs, values, print);
+    }
+
+    fn list<T: PartialEq>(
+        &mut self,
+        key: &'static str,
+        keys: &[&'static str],
+        pairs: &Pairs<T>,
+        values: impl Fn(&T) -> [(&'static str, String); 2],
+        print: impl Fn(&T) -> String,
+    ) {
+        let mut last = None;
+        for ((node, old), new) in self.root.list(key).into_iter().zip(pairs.old).zip(&pairs.successors) {
+            let Some(new) = new.map(|new| &pairs.new[new]) else {
+                self.splices.remove(node.outer_span(), node.comma());
+                continue;
+            };
+            last = Some(node);
+            let Some(record) = (old != new).then(|| node.record(keys)).flatten() else { continue };
+            for (_, (key, value)) in values(old).into_iter().zip(values(new)).filter(|(old, new)| old != new) {
+                match record.as_written(key) {
+                    Some((_, node)) => self.splices.replace(node.outer_span(), value),
+                    None => self.splices.extend_entry(&record, key, &value),
+                }
+            }
+        }
+        self.extend(key, last, pairs.added().map(print).collect());
+    }
+
+    fn extend(&mut self, key: &'static str, last: Option<Node>, entries: Vec<String>) {
+        match self.root.get(key) {
+            Some(list) => self.splices.extend_list(list, last, &entries),
+            None if entries.is_empty() => {}
+            None => self.add_list(key, entries),
+        }
+    }
+
+    fn add_list(&mut self, key: &'static str, entries: Vec<String>) {
+        match self.root.as_written(key) {
+            Some((_, none)) => self.splices.replace(none.outer_span(), format!("[{}]", entries.join(", "))),
+            None => self
+                .new_keys
+                .push(format!("{key}: [\n{}]", entries.iter().map(|it| format!("    {it},\n")).collect::<String>())),
+        }
+    }
+
+    /// Drops the shapes of which nothing is left, redraws sketches in place, and appends whatever else changed.
+    fn walls(&mut self) {
+        let (old, new) = (&self.level.layout, self.layout);
+        if (&old.walls, old.buildable()) == (&new.walls, new.buildable()) {
+            return;
+        }
+        let wanted = |tile: Tile| new.walls.get(tile).flatten();
+        let sheet = WallSheet::read(self.root.list("walls"), old);
+        let mut survives = vec![None; sheet.entries.len()];
+        for (tile, grade) in old.walls.iter() {
+            if let Some(entry) = sheet.last_word(tile) {
+                *survives[entry].get_or_insert(false) |= wanted(tile) == grade;
+            }
+        }
+        let mut kept = Vec::new();
+        for ((node, shape), survives) in sheet.entries.into_iter().zip(survives) {
+            let fits = shape.laid().all(|(tile, _)| new.buildable().holds(tile));
+            if matches!(shape, Shape::Sketch { .. }) || (fits && survives != Some(false)) {
+                kept.push((node, shape));
+            } else {
+                self.splices.remove(node.outer_span(), node.comma());
+            }
+        }
+        let sheet = WallSheet::lay(kept, new.size);
+        let mut laid = sheet.grades();
+        let mut beneath = Grid::new(new.size, false);
+        for entry in 0..sheet.entries.len() {
+            self.redraw_sketch(&sheet, entry, &mut laid, &beneath);
+            sheet.entries[entry].1.laid().for_each(|(tile, _)| beneath.set(tile, true));
+        }
+        self.extend("walls", sheet.entries.last().map(|(node, _)| *node), print::wall_changes(&laid, &new.walls));
+    }
+
+    /// Changes the cells of a sketch that no later entry covers. `beneath` marks the walls of earlier entries.
+    fn redraw_sketch(
+        &mut self,
+        sheet: &WallSheet,
+        entry: usize,
+        laid: &mut Grid<Tile, Option<crate::rules::Grade>>,
+        beneath: &Grid<Tile, bool>,
+    ) {
+        let Shape::Sketch { at, grade, rows } = &sheet.entries[entry].1 else { return };
+        for (y, (node, row)) in (0..).zip(rows) {
+            let mut redraw = |(x, cell): (i32, char)| {
+                let tile = at.offset(x, y);
+                if !self.layout.buildable().holds(tile) {
+                    laid.set(tile, None);
+                    return if cell == ' ' { ' ' } else { '.' };
+                }
+                let wanted = self.layout.walls[tile];
+                // A blank cell would show an earlier wall, so a `Gap` has to remove that one.
+                let is_covered = sheet.last_word(tile) > Some(entry) || (wanted.is_none() && beneath[tile]);
+                if laid[tile] == wanted || is_covered {
+                    return cell;
+                }
+                laid[tile] = wanted;
+                wanted.map_or('.', |it| {
+                    if it == *grade && row.contains('#') { '#' } else { char::from(b'0' + it.number() as u8) }
+                })
+            };
+            let redrawn: String = (0..).zip(row.chars()).map(&mut redraw).collect();
+            if redrawn != *row {
+                self.splices.replace(node.span(), format!("\"{redrawn}\""));
+            }
+        }
+    }
+}
+
+/// Which new entry of a list each old one became.
+struct Pairs<'a, T> {
+    old: &'a [T],
+    new: &'a [T],
+    successors: Vec<Option<usize>>,
+    taken: Vec<bool>,
+}
+
+impl<'a, T> Pairs<'a, T> {
+    fn new(old: &'a [T], new: &'a [T]) -> Self {
+        Self { old, new, successors: vec![None; old.len()], taken: vec![false; new.len()] }
+    }
+
+    /// Pairs the entries still single whose keys are equal.
+    fn join_by<K: Hash + Eq>(&mut self, key: impl Fn(&T) -> K) {
+        let mut waiting: HashMap<K, VecDeque<usize>> = HashMap::new();
+        for (index, new) in self.new.iter().enumerate().filter(|(index, _)| !self.taken[*index]) {
+            waiting.entry(key(new)).or_default().push_back(index);
+        }
+        for (old, successor) in self.old.iter().zip(&mut self.successors).filter(|(_, it)| it.is_none()) {
+            *successor = waiting.get_mut(&key(old)).and_then(VecDeque::pop_front);
+            successor.iter().for_each(|&index| self.taken[index] = true);
+        }
+    }
+
+    /// Pairs the first new entries with old ones, keeping the order of both.
+    fn join_in_order<K: Eq>(&mut self, key: impl Fn(&T) -> K) {
+        let mut next = 0;
+        for (old, successor) in self.old.iter().zip(&mut self.successors) {
+            if self.new.get(next).is_some_and(|new| key(new) == key(old)) {
+                (*successor, self.taken[next]) = (Some(next), true);
+                next += 1;
+            }
+        }
+    }
+
+    fn added(&self) -> impl Iterator<Item = &'a T> {
+        self.new.iter().zip(&self.taken).filter(|(_, taken)| !**taken).map(|(new, _)| new)
+    }
+}

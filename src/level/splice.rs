@@ -1,0 +1,114 @@
+//! Small changes to a RON file's text that leave every other byte alone.
+
+use crate::source::{Node, Record, Span};
+
+/// A set of changes to one text. No two may overlap.
+pub(super) struct Splices<'a> {
+    text: &'a str,
+    newline: &'static str,
+    changes: Vec<(Span, String)>,
+}
+
+impl<'a> Splices<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, newline: if text.contains("\r\n") { "\r\n" } else { "\n" }, changes: Vec::new() }
+    }
+
+    pub fn replace(&mut self, span: Span, with: impl Into<String>) {
+        self.changes.push((span, with.into()));
+    }
+
+    fn insert(&mut self, at: usize, text: impl Into<String>) {
+        self.replace(at..at, text);
+    }
+
+    /// The blanks before `at`, if nothing else is before it on its line.
+    fn indent(&self, at: usize) -> Option<&'a str> {
+        let before = self.text[..at].trim_end_matches([' ', '\t']);
+        (before.is_empty() || before.ends_with('\n')).then(|| &self.text[before.len()..at])
+    }
+
+    /// Removes an entry of a list or record, with its line if that leaves it empty. Comments stay.
+    pub fn remove(&mut self, entry: Span, comma: Option<usize>) {
+        let mut end = entry.end;
+        match comma {
+            Some(comma) if self.text[end..comma].trim().is_empty() => end = comma + 1,
+            Some(comma) => self.replace(comma..comma + 1, ""),
+            None => {}
+        }
+        let rest = self.text[end..].trim_start_matches([' ', '\t']);
+        let next_line = rest.strip_prefix("\r\n").or(rest.strip_prefix('\n'));
+        match self.indent(entry.start).zip(next_line) {
+            Some((indent, next_line)) => {
+                self.replace(entry.start - indent.len()..self.text.len() - next_line.len(), "")
+            }
+            None => self.replace(entry.start..self.text.len() - rest.len(), ""),
+        }
+    }
+
+    /// Adds entries before the bracket at `close`, after the entry `last`, laid out as the text around them is.
+    fn append(&mut self, close: usize, last: Option<Node>, sibling: Option<usize>, entries: &[String]) {
+        if entries.is_empty() {
+            return;
+        }
+        let bare_end = last.filter(|last| last.comma().is_none()).map(|last| last.outer_span().end);
+        if let Some(end) = bare_end {
+            self.insert(end, ",");
+        }
+        let newline = self.newline;
+        let lines = |indent: &str| -> String {
+            entries
+                .iter()
+                .map(|it| format!("{indent}{},{newline}", it.replace('\n', &format!("{newline}{indent}"))))
+                .collect()
+        };
+        match self.indent(close) {
+            Some(outer) => {
+                let inner = sibling.and_then(|at| self.indent(at)).map_or(format!("{outer}    "), String::from);
+                self.insert(close - outer.len(), lines(&inner));
+            }
+            None => {
+                let line = &self.text[self.text[..close].rfind('\n').map_or(0, |at| at + 1)..close];
+                let outer = &line[..line.len() - line.trim_start_matches([' ', '\t']).len()];
+                self.insert(close, format!("{newline}{}{outer}", lines(&format!("{outer}    "))));
+            }
+        }
+    }
+
+    /// Adds entries to the end of a list, of whose old entries `last` is the last to stay.
+    pub fn extend_list(&mut self, list: Node, last: Option<Node>, entries: &[String]) {
+        self.append(list.span().end - 1, last, last.map(|last| last.outer_span().start), entries);
+    }
+
+    /// Adds a key to the end of a one-line record.
+    pub fn extend_entry(&mut self, record: &Record, key: &str, value: &str) {
+        if let Some((_, last)) = record.written().last() {
+            self.insert(last.outer_span().end, format!(", {key}: {value}"));
+        }
+    }
+
+    /// Adds `key: value` entries before the key at `place`.
+    pub fn prepend_keys(&mut self, place: usize, entries: &[String]) {
+        let gap = self.indent(place).map_or(" ".into(), |indent| format!("{}{indent}", self.newline));
+        self.insert(place, entries.iter().map(|entry| format!("{entry},{gap}")).collect::<String>());
+    }
+
+    /// Adds `key: value` entries to the end of the file's outermost record.
+    pub fn extend_root(&mut self, root: &Record, entries: &[String]) {
+        if let Some((key, last)) = root.written().last() {
+            let close = last.closing_bracket();
+            self.append(close, Some(last), Some(key.start), entries);
+        }
+    }
+
+    pub fn apply(mut self) -> String {
+        self.changes.sort_by_key(|(span, _)| (span.start, span.end));
+        let (mut text, mut done) = (String::with_capacity(self.text.len()), 0);
+        for (span, with) in &self.changes {
+            text += &self.text[done..span.start.max(done)];
+            text += with;
+            done = span.end.max(done);
+        }
+        text + &self.text[done..]
+    }
+}

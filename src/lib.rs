@@ -1,0 +1,35 @@
+//! Flowraid: a base-raiding game whose troops never search for a path.
+//!
+//! Each class of troop shares one flow field on a half-tile lattice. A field is rebuilt only when the terrain changes,
+//! and every move is a lookup. To use the fields in another game, start at [`field`]; to run raids, at [`raid::Raid`].
+//! Without the default `window` feature the crate needs no window, renderer or egui.
+//!
+//! A module uses only those declared above it.
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+pub mod source;
+
+pub mod lattice;
+
+pub mod field;
+
+pub mod rules;
+
+pub mod level;
+
+pub mod raid;
+
+pub mod replay;
+
+pub mod inspect;
+
+pub mod picture;
+
+pub mod analysis;
+
+#[cfg(feature = "window")]
+mod game;
+
+pub mod cli;

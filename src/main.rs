@@ -1,0 +1,5 @@
+//! The `flowraid` program.
+
+fn main() -> std::process::ExitCode {
+    flowraid::cli::run()
+}

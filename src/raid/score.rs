@@ -1,0 +1,87 @@
+//! Destruction, stars and the end of the raid.
+
+use bevy::ecs::prelude::*;
+
+use super::{Event, Now, events::Journal, orders::Reserve, troops::Muster};
+use crate::rules::Ticks;
+
+/// How long a raid lasts from its first deployment.
+pub const TIME_LIMIT: Ticks = Ticks::secs(180);
+/// How long after loading the clock starts even if nothing has been deployed.
+const LATEST_START: Ticks = Ticks::secs(3_600);
+/// The last tick of the longest raid.
+pub const LAST_TICK: Ticks = Ticks(LATEST_START.0 + TIME_LIMIT.0);
+
+/// Why a raid is over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Ending {
+    /// Every building has fallen.
+    Razed,
+    /// The clock ran out.
+    OutOfTime,
+    /// No troop is alive and none is left to deploy.
+    OutOfTroops,
+    /// The attacker gave up.
+    Surrendered,
+}
+
+/// How the raid stands.
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Score {
+    /// The buildings at the start, walls and traps aside.
+    pub buildings: u32,
+    /// How many of them have fallen.
+    pub buildings_destroyed: u32,
+    /// Whether a town hall has.
+    pub town_hall_destroyed: bool,
+    /// The wall tiles that have.
+    pub walls_destroyed: u32,
+    /// The tick of the first deployment.
+    pub started_at: Option<Ticks>,
+    /// Why it is over, if it is.
+    pub ending: Option<Ending>,
+    announced_stars: u8,
+}
+
+impl Score {
+    pub(super) fn new(buildings: u32) -> Self {
+        Self { buildings, ..Self::default() }
+    }
+
+    /// The percentage of buildings destroyed, rounded down.
+    pub fn destruction(&self) -> u32 {
+        self.buildings_destroyed * 100 / self.buildings.max(1)
+    }
+
+    /// One each for half the buildings, the town hall and all the buildings.
+    pub fn stars(&self) -> u8 {
+        u8::from(self.destruction() >= 50) + u8::from(self.town_hall_destroyed) + u8::from(self.destruction() == 100)
+    }
+
+    /// What the clock shows when `now` ticks have run.
+    pub fn time_left(&self, now: Ticks) -> Ticks {
+        TIME_LIMIT - (now - self.started_at.unwrap_or(LATEST_START).min(LATEST_START))
+    }
+}
+
+/// Ends the tick.
+pub(super) fn keep_score(
+    mut now: ResMut<Now>,
+    mut score: ResMut<Score>,
+    mut journal: ResMut<Journal>,
+    muster: Res<Muster>,
+    reserve: Res<Reserve>,
+) {
+    now.0.0 += 1;
+    while score.announced_stars < score.stars() {
+        score.announced_stars += 1;
+        journal.note(Event::Star);
+    }
+    let endings = [
+        (score.buildings_destroyed == score.buildings, Ending::Razed),
+        (reserve.surrendered, Ending::Surrendered),
+        (score.time_left(now.0) == Ticks(0), Ending::OutOfTime),
+        (reserve.troops == 0 && muster.total_alive() == 0, Ending::OutOfTroops),
+    ];
+    score.ending = endings.into_iter().find(|&(applies, _)| applies).map(|(_, ending)| ending);
+}

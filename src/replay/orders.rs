@@ -1,0 +1,132 @@
+//! The list of orders that plans and replays share.
+
+use crate::{
+    lattice::{Point, Tile},
+    level::{Level, Squad},
+    raid::{LAST_TICK, Ledger, Order, Refusal, Timed},
+    rules::{Grade, Rules, Ticks, read_grade, read_wall_cost},
+    source::{Node, Record, quote},
+};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Verb {
+    Deploy,
+    Surrender,
+    StandDown,
+    Drop,
+    SetWallCost,
+    RaiseWall,
+    KnockDown,
+}
+
+/// The first two are all that a plan may hold.
+const VERBS: [(&str, Verb); 7] = [
+    ("Deploy", Verb::Deploy),
+    ("Surrender", Verb::Surrender),
+    ("StandDown", Verb::StandDown),
+    ("Drop", Verb::Drop),
+    ("SetWallCost", Verb::SetWallCost),
+    ("RaiseWall", Verb::RaiseWall),
+    ("KnockDown", Verb::KnockDown),
+];
+
+/// Reads and checks a list of orders, and sorts it by time.
+pub(super) fn read(list: Node, level: &Level, with_sandbox: bool) -> Vec<Timed> {
+    let mut reading = Reading { level, ledger: Ledger::new(level), orders: Vec::new() };
+    let verbs = &VERBS[..if with_sandbox { VERBS.len() } else { 2 }];
+    for entry in list.list() {
+        let verb =
+            if entry.name().is_empty() { Some(Verb::Deploy) } else { entry.variant("order", verbs.iter().copied()) };
+        verb.and_then(|verb| reading.entry(entry, verb));
+    }
+    reading.orders.sort_by_key(|it| it.tick);
+    reading.orders
+}
+
+struct Reading<'a> {
+    level: &'a Level,
+    ledger: Ledger,
+    orders: Vec<Timed>,
+}
+
+impl Reading<'_> {
+    fn entry(&mut self, entry: Node, verb: Verb) -> Option<()> {
+        let record = entry.record(match verb {
+            Verb::Deploy | Verb::Drop => &["time", "kind", "point", "count", "level"],
+            Verb::Surrender | Verb::StandDown => &["time"],
+            Verb::SetWallCost => &["time", "cost"],
+            Verb::RaiseWall => &["time", "at", "level"],
+            Verb::KnockDown => &["time", "at"],
+        })?;
+        let tick = record.need("time").and_then(|node| node.number(0.0..=LAST_TICK.seconds())).map(Ticks::from_seconds);
+        let tile = || record.need("at")?.pair(0..=i16::MAX.into()).map(|(x, y)| Tile::new(x, y));
+        let orders = match verb {
+            Verb::Deploy | Verb::Drop => self.deployments(&record, verb)?,
+            Verb::Surrender => vec![Order::Surrender],
+            Verb::StandDown => vec![Order::StandDown],
+            Verb::SetWallCost => vec![Order::SetWallCost(record.or("cost", None, |it| read_wall_cost(it).map(Some))?)],
+            Verb::RaiseWall => {
+                vec![tile().zip(read_grade(&record)).map(|(tile, grade)| Order::RaiseWall(tile, grade))?]
+            }
+            Verb::KnockDown => vec![Order::KnockDown(tile()?)],
+        };
+        for order in orders {
+            if let Err(refusal) = self.ledger.book(order) {
+                return self.refuse(&record, refusal);
+            }
+            self.orders.push(Timed { tick: tick?, order });
+        }
+        Some(())
+    }
+
+    /// A deployment that names no level draws on the highest level first.
+    fn deployments(&self, record: &Record, verb: Verb) -> Option<Vec<Order>> {
+        let unit = record.need("kind").and_then(|node| node.choice(self.level.rules.unit_names()));
+        let point = record.need("point").and_then(|node| node.pair(0..=i16::MAX.into()));
+        let (count, grade) = (record.or("count", 1, |node| node.int(1..=u32::MAX)), read_grade(record));
+        let (unit, (x, y), count, grade) = (unit?, point?, count?, grade?);
+        if verb == Verb::Drop {
+            return Some(vec![Order::Drop(Squad { unit, grade, count }, Point::new(x, y))]);
+        }
+        let grades = if record.get("level").is_some() { &[grade][..] } else { &Grade::ALL };
+        let mut wanted = count;
+        let squads = grades.iter().rev().map(|&grade| {
+            let count = self.ledger.unspent(unit, grade).min(wanted);
+            wanted -= count;
+            Squad { unit, grade, count }
+        });
+        let orders =
+            squads.filter(|squad| squad.count > 0).map(|squad| Order::Deploy(squad, Point::new(x, y))).collect();
+        if wanted > 0 { self.refuse(record, Refusal::TooFew(count - wanted)) } else { Some(orders) }
+    }
+
+    fn refuse<T>(&self, record: &Record, refusal: Refusal) -> Option<T> {
+        let (columns, rows) = self.level.layout.size.lattice();
+        let (key, help) = match refusal {
+            Refusal::OffMap => {
+                ("point", format!("points run from (0, 0) to ({}, {}), two to a tile", columns - 1, rows - 1))
+            }
+            Refusal::Forbidden(_) => ("point", "any point of the border is allowed".into()),
+            _ => ("count", format!("the army is that of {}", self.level.source.name())),
+        };
+        let node = record.get(key).unwrap_or(record.node);
+        node.reject(node.problem(refusal.to_string()).help(help))
+    }
+}
+
+/// One order as a line of a file.
+pub(super) fn print(Timed { tick, order }: Timed, rules: &Rules) -> String {
+    let squad = |Squad { unit, grade, count }, point: Point| {
+        format!(", kind: {}, point: {point}, count: {count}, level: {grade}", quote(&rules[unit].name))
+    };
+    let (verb, rest) = match order {
+        Order::Deploy(it, point) => ("", squad(it, point)),
+        Order::Drop(it, point) => ("Drop", squad(it, point)),
+        Order::Surrender => ("Surrender", String::new()),
+        Order::StandDown => ("StandDown", String::new()),
+        Order::SetWallCost(cost) => ("SetWallCost", cost.map(|cost| format!(", cost: {cost}")).unwrap_or_default()),
+        Order::RaiseWall(tile, grade) => ("RaiseWall", format!(", at: {tile}, level: {grade}")),
+        Order::KnockDown(tile) => ("KnockDown", format!(", at: {tile}")),
+    };
+    format!("{verb}(time: {:.2}{rest})", tick.seconds())
+}

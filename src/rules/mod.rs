@@ -1,0 +1,313 @@
+//! What each troop, building, trap and spell is. All of it comes from a rules file.
+
+mod read;
+mod units;
+
+use std::{
+    ops::Index,
+    sync::{Arc, LazyLock},
+};
+
+pub use read::{read_grade, read_wall_cost};
+pub use units::{Grade, Graded, Hp, Length, Percent, Ticks};
+
+use crate::{
+    field::Aim,
+    lattice::{Class, Moves, Reach, WallCost},
+    source::{Error, Source, fold_name, unknown_name},
+};
+
+/// A whole rules file.
+#[derive(Debug)]
+pub struct Rules {
+    /// The text that they were read from.
+    pub source: Source,
+    /// A wall tile's hit points.
+    pub wall_hit_points: Graded<Hp>,
+    /// What a step onto a wall costs.
+    pub wall_cost: Graded<WallCost>,
+    troops: Vec<TroopRule>,
+    buildings: Vec<BuildingRule>,
+    spells: Vec<SpellRule>,
+}
+
+/// What a kind is called and how it looks.
+#[derive(Clone, Debug)]
+pub struct Label {
+    /// As files spell it.
+    pub name: String,
+    /// A built-in picture's name, or an SVG file beside the rules.
+    pub art: String,
+}
+
+impl Label {
+    /// The name as a player reads it: "Town hall".
+    pub fn title(&self) -> String {
+        let mut letters = self.name.chars().map(|c| if c == '_' { ' ' } else { c });
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    }
+
+    /// The name within a sentence: "town hall".
+    pub fn noun(&self) -> String {
+        self.name.replace('_', " ")
+    }
+}
+
+/// A kind of troop.
+#[derive(Debug)]
+pub struct TroopRule {
+    /// Its name and art.
+    pub label: Label,
+    /// Which field it follows.
+    pub aim: Aim,
+    /// The ground that it covers in a tick.
+    pub speed: Length,
+    /// Its full health.
+    pub hit_points: Graded<Hp>,
+    /// The damage of one blow.
+    pub blow: Graded<Hp>,
+    /// The time between blows.
+    pub interval: Ticks,
+    /// The factor on blows at the class that it prefers.
+    pub bonus: Percent,
+    /// How far from the point struck other buildings are hurt too.
+    pub splash: Option<Reach>,
+    /// The picture of what it throws, if anything.
+    pub shot: Option<String>,
+}
+
+/// A kind of building or trap.
+#[derive(Debug)]
+pub struct BuildingRule {
+    /// Its name and art.
+    pub label: Label,
+    /// Tiles on a side.
+    pub size: i32,
+    /// What it does.
+    pub role: Role,
+}
+
+/// Whether a placed thing is a target or a trap.
+#[derive(Debug)]
+pub enum Role {
+    /// Stands in the way until it is destroyed.
+    Structure(StructureRule),
+    /// Lies hidden until it is set off.
+    Trap(TrapRule),
+}
+
+impl BuildingRule {
+    /// Its figures, unless it is a trap.
+    pub fn structure(&self) -> Option<&StructureRule> {
+        if let Role::Structure(structure) = &self.role { Some(structure) } else { None }
+    }
+
+    /// Its figures, if it is a trap.
+    pub fn trap(&self) -> Option<&TrapRule> {
+        if let Role::Trap(trap) = &self.role { Some(trap) } else { None }
+    }
+
+    /// Its weapon, if it is a defence.
+    pub fn weapon(&self) -> Option<&Weapon> {
+        self.structure()?.weapon.as_ref()
+    }
+}
+
+/// The figures of a building that is not a trap.
+#[derive(Debug)]
+pub struct StructureRule {
+    /// Tiles on a side of the part that blocks troops.
+    pub body: i32,
+    /// Who prefers it.
+    pub class: Class,
+    /// Its full health.
+    pub hit_points: Graded<Hp>,
+    /// Whether destroying it earns a star.
+    pub star: bool,
+    /// What it shoots with.
+    pub weapon: Option<Weapon>,
+}
+
+/// Which troops something can hurt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Hits {
+    /// Those that walk or jump.
+    Ground,
+    /// Those that fly.
+    Air,
+    /// All of them.
+    Both,
+}
+
+impl Hits {
+    /// The layer that a troop is in.
+    pub fn layer_of(moves: Moves) -> Self {
+        if moves == Moves::Flies { Self::Air } else { Self::Ground }
+    }
+}
+
+/// What a defence shoots with.
+#[derive(Debug)]
+pub struct Weapon {
+    /// The damage of one shot.
+    pub blow: Graded<Hp>,
+    /// The time between shots.
+    pub interval: Ticks,
+    /// Its blind spot's radius.
+    pub min_range: Length,
+    /// From the building's centre.
+    pub range: Length,
+    /// The radius of the burst; zero for a single target.
+    pub splash: Length,
+    /// Whom it shoots at.
+    pub hits: Hits,
+    /// The picture of its shot.
+    pub shot: String,
+    /// The ground that a shot covers in a tick.
+    pub shot_speed: Length,
+    /// Whether a shot lands where its target stood instead of following it.
+    pub lobbed: bool,
+}
+
+impl Weapon {
+    /// Whether it can shoot at something whose squared distance is this.
+    pub fn covers(&self, distance_squared: i64) -> bool {
+        (self.min_range.squared()..=self.range.squared()).contains(&distance_squared)
+    }
+}
+
+/// The figures of a trap.
+#[derive(Debug)]
+pub struct TrapRule {
+    /// How near a troop must come.
+    pub trigger: Length,
+    /// How far it takes effect.
+    pub radius: Length,
+    /// The time from being set off to taking effect.
+    pub fuse: Ticks,
+    /// The damage to each troop.
+    pub blow: Graded<Hp>,
+    /// How many troops it throws out of the raid.
+    pub throws: Graded<u32>,
+    /// Who sets it off and is hurt.
+    pub hits: Hits,
+}
+
+/// A kind of spell.
+#[derive(Debug)]
+pub struct SpellRule {
+    /// Its name and art.
+    pub label: Label,
+    /// How far it takes effect.
+    pub radius: Length,
+    /// How long it lasts.
+    pub duration: Graded<Ticks>,
+    /// Whether ground troops may stand on the walls in it.
+    pub bridges_walls: bool,
+    /// The factor on troops' speed.
+    pub speed: Graded<Percent>,
+    /// The factor on troops' damage.
+    pub damage: Graded<Percent>,
+    /// What it gives back to each troop in a tick.
+    pub heal: Graded<Hp>,
+}
+
+macro_rules! kinds {
+    ($($(#[$doc:meta])* $kind:ident: $rule:ident in $list:ident;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $kind(u8);
+
+        impl $kind {
+            /// Its place in the rules' list.
+            pub const fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+
+        impl Index<$kind> for Rules {
+            type Output = $rule;
+
+            fn index(&self, kind: $kind) -> &$rule {
+                &self.$list[kind.index()]
+            }
+        }
+
+        impl Rules {
+            /// Every such kind, in the file's order.
+            pub fn $list(&self) -> impl Iterator<Item = ($kind, &$rule)> + Clone {
+                self.$list.iter().enumerate().map(|(index, rule)| ($kind(index as u8), rule))
+            }
+        }
+    )*};
+}
+
+kinds! {
+    /// A kind of troop in some [`Rules`].
+    TroopKind: TroopRule in troops;
+    /// A kind of building or trap in some [`Rules`].
+    BuildingKind: BuildingRule in buildings;
+    /// A kind of spell in some [`Rules`].
+    SpellKind: SpellRule in spells;
+}
+
+/// Something that an army holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Unit {
+    /// A troop.
+    Troop(TroopKind),
+    /// A spell.
+    Spell(SpellKind),
+}
+
+impl Index<Unit> for Rules {
+    type Output = Label;
+
+    fn index(&self, unit: Unit) -> &Label {
+        match unit {
+            Unit::Troop(kind) => &self[kind].label,
+            Unit::Spell(kind) => &self[kind].label,
+        }
+    }
+}
+
+impl Rules {
+    /// The rules that ship with the game.
+    pub fn built_in() -> Arc<Self> {
+        static RULES: LazyLock<Arc<Rules>> = LazyLock::new(|| {
+            let source = Source::new("built-in rules", include_str!("../../assets/rules.ron"));
+            Rules::parse(&source).expect("the built-in rules are valid")
+        });
+        RULES.clone()
+    }
+
+    /// Reads and checks a rules file.
+    pub fn parse(source: &Source) -> Result<Arc<Self>, Error> {
+        read::rules(source).map(Arc::new)
+    }
+
+    /// The names of troops and spells.
+    pub fn unit_names(&self) -> impl Iterator<Item = (&str, Unit)> + Clone {
+        let troops = self.troops().map(|(kind, _)| Unit::Troop(kind));
+        troops.chain(self.spells().map(|(kind, _)| Unit::Spell(kind))).map(|unit| (self[unit].name.as_str(), unit))
+    }
+
+    /// The names of troops.
+    pub fn troop_names(&self) -> impl Iterator<Item = (&str, TroopKind)> + Clone {
+        self.troops().map(|(kind, rule)| (rule.label.name.as_str(), kind))
+    }
+
+    /// The names of buildings and traps.
+    pub fn building_names(&self) -> impl Iterator<Item = (&str, BuildingKind)> + Clone {
+        self.buildings().map(|(kind, rule)| (rule.label.name.as_str(), kind))
+    }
+
+    /// The troop of this name, however it is spelt.
+    pub fn troop(&self, name: &str) -> Result<TroopKind, Error> {
+        let found = self.troop_names().find(|(known, _)| fold_name(known).eq(fold_name(name)));
+        found.map(|(_, kind)| kind).ok_or_else(|| {
+            let (message, help) = unknown_name("troop", name, self.troop_names().map(|(known, _)| known));
+            Error::new(format!("{message}; {help}"))
+        })
+    }
+}

@@ -1,0 +1,245 @@
+//! Reads a rules file. Every figure has a range, inside which the simulation cannot overflow.
+
+use std::ops::RangeInclusive;
+
+use super::*;
+use crate::{
+    field::Prefers,
+    lattice::MAX_BUILDING_TILES,
+    source::{Node, Reader, Record, Span},
+};
+
+const FORMAT: u32 = 1;
+/// The most entries in each list, so that buildings and traps together have a one-byte kind.
+const MAX_KINDS: usize = 100;
+
+const HIT_POINTS: RangeInclusive<f64> = 1.0..=1_000_000.0;
+const DAMAGE: RangeInclusive<f64> = 0.0..=100_000.0;
+const INTERVAL: RangeInclusive<f64> = 0.05..=60.0;
+const RADIUS: RangeInclusive<f64> = 0.0..=Reach::MAX_TILES;
+const FACTOR: RangeInclusive<f64> = 0.1..=10.0;
+const CLASSES: [(&str, Class); 3] =
+    [("defense", Class::Defense), ("resource", Class::Resource), ("other", Class::Other)];
+
+/// A `level` from 1 to 5, which defaults to 1.
+pub fn read_grade(record: &Record) -> Option<Grade> {
+    record.or("level", 1, |node| node.int(1..=5)).map(Grade::clamped)
+}
+
+/// A wall cost from 1 to 200.
+pub fn read_wall_cost(node: Node) -> Option<WallCost> {
+    WallCost::new(node.int(WallCost::RANGE)?)
+}
+
+pub(super) fn rules(source: &Source) -> Result<Rules, Error> {
+    let reader = Reader::new(source);
+    let keys = ["format", "walls", "troops", "buildings", "traps", "spells"];
+    let rules = reader.root("rules", FORMAT, &keys).and_then(|root| {
+        let mut names = Names(Vec::new());
+        let walls = root.need("walls").and_then(walls);
+        let troops = names.entries(root.need("troops"), troop);
+        let mut buildings = names.entries(root.need("buildings"), building);
+        buildings.extend(names.entries(root.get("traps"), trap));
+        let spells = names.entries(root.get("spells"), spell);
+        let (wall_hit_points, wall_cost) = walls?;
+        Some(Rules { source: source.clone(), wall_hit_points, wall_cost, troops, buildings, spells })
+    });
+    Ok(reader.finish(rules)?.0)
+}
+
+/// The names given so far, folded, with their places.
+struct Names(Vec<(String, Span)>);
+
+impl Names {
+    fn entries<T>(&mut self, list: Option<Node>, read: fn(Node, &mut Self) -> Option<T>) -> Vec<T> {
+        let entries = list.map(Node::list).unwrap_or_default();
+        if let Some(extra) = entries.get(MAX_KINDS) {
+            extra.fail::<()>(format!("more than the limit of {MAX_KINDS} kinds in one list"));
+        }
+        entries.into_iter().take(MAX_KINDS).filter_map(|entry| read(entry, self)).collect()
+    }
+
+    fn label(&mut self, record: &Record) -> Option<Label> {
+        let node = record.need("name")?;
+        let name = node.word()?;
+        let folded: String = fold_name(&name).collect();
+        if folded.is_empty() || name.chars().count() > 40 || name.contains(char::is_control) {
+            return node.expected("from 1 to 40 letters");
+        }
+        if let Some((_, first)) = self.0.iter().find(|(known, _)| *known == folded) {
+            return node
+                .reject(node.problem(format!("\"{name}\" is defined twice")).related(first.clone(), "first here"));
+        }
+        self.0.push((folded, node.span()));
+        Some(Label { art: record.or("art", name.clone(), Node::string)?, name })
+    }
+}
+
+/// One number, `(level 1, level 5)` or five numbers.
+fn graded(node: Node, range: RangeInclusive<f64>) -> Option<Graded<f64>> {
+    let number = |node: Node| node.number(range.clone());
+    match node.items().as_deref() {
+        None => Some(Graded([number(node)?; 5])),
+        Some(&[first, last]) => {
+            let (first, last) = number(first).zip(number(last))?;
+            Some(Graded([0.0, 0.25, 0.5, 0.75, 1.0].map(|part| first + (last - first) * part)))
+        }
+        Some(&[a, b, c, d, e]) => {
+            let [a, b, c, d, e] = [a, b, c, d, e].map(number);
+            Some(Graded([a?, b?, c?, d?, e?]))
+        }
+        Some(_) => node.expected("one number, `(level 1, level 5)` or a list of five"),
+    }
+}
+
+fn need_number(record: &Record, key: &str, range: RangeInclusive<f64>) -> Option<f64> {
+    record.need(key)?.number(range)
+}
+
+fn number_or(record: &Record, key: &str, default: f64, range: RangeInclusive<f64>) -> Option<f64> {
+    record.or(key, default, |node| node.number(range))
+}
+
+fn graded_or(record: &Record, key: &str, default: f64, range: RangeInclusive<f64>) -> Option<Graded<f64>> {
+    record.or(key, Graded([default; 5]), |node| graded(node, range))
+}
+
+fn hit_points(record: &Record) -> Option<Graded<Hp>> {
+    Some(graded(record.need("hit_points")?, HIT_POINTS)?.map(Hp::new))
+}
+
+/// The damage of one blow, and the time between blows.
+fn blows(record: &Record) -> Option<(Graded<Hp>, Ticks)> {
+    let damage = record.need("damage").and_then(|node| graded(node, DAMAGE));
+    let interval = Ticks::from_seconds(number_or(record, "interval", 1.0, INTERVAL)?);
+    Some((damage?.map(|rate| Hp::over(rate, interval)), interval))
+}
+
+fn hits(record: &Record) -> Option<Hits> {
+    let choices = [("ground", Hits::Ground), ("air", Hits::Air), ("both", Hits::Both)];
+    record.or("hits", Hits::Ground, |node| node.choice(choices.into_iter()))
+}
+
+fn walls(node: Node) -> Option<(Graded<Hp>, Graded<WallCost>)> {
+    let record = node.record(&["hit_points", "cost"])?;
+    let range = f64::from(*WallCost::RANGE.start())..=f64::from(*WallCost::RANGE.end());
+    let cost = record.need("cost").and_then(|node| graded(node, range));
+    let hit_points = hit_points(&record)?;
+    Some((hit_points, cost?.map(|cost| WallCost::new(cost.round() as u8).expect("the range was checked"))))
+}
+
+fn troop(node: Node, names: &mut Names) -> Option<TroopRule> {
+    let record = node.record(&[
+        "name",
+        "art",
+        "prefers",
+        "moves",
+        "range",
+        "speed",
+        "hit_points",
+        "damage",
+        "interval",
+        "bonus",
+        "splash",
+        "shot",
+    ])?;
+    let label = names.label(&record);
+    let classes = CLASSES.into_iter().map(|(name, class)| (name, Prefers::Class(class)));
+    let preferences = [("any", Prefers::Any), ("walls", Prefers::Walls)].into_iter().chain(classes);
+    let prefers = record.or("prefers", Prefers::Any, |node| node.choice(preferences));
+    let ways = [("walks", Moves::Walks), ("jumps", Moves::Jumps), ("flies", Moves::Flies)];
+    let moves = record.or("moves", Moves::Walks, |node| node.choice(ways.into_iter()));
+    let range = need_number(&record, "range", 0.5..=Reach::MAX_TILES);
+    let speed = need_number(&record, "speed", 0.1..=20.0);
+    let (hit_points, blows) = (hit_points(&record), blows(&record));
+    let bonus = number_or(&record, "bonus", 1.0, FACTOR);
+    let splash = number_or(&record, "splash", 0.0, RADIUS);
+    let shot = record.or("shot", None, |node| node.string().map(Some));
+    let aim = Aim { prefers: prefers?, reach: Reach::tiles(range?), moves: moves? };
+    if aim.prefers == Prefers::Walls && aim.moves != Moves::Walks {
+        return record.get("moves")?.fail("a troop that prefers walls must walk: no wall stops any other");
+    }
+    Some(TroopRule {
+        label: label?,
+        aim,
+        speed: Length::per_tick(speed?),
+        hit_points: hit_points?,
+        blow: blows?.0,
+        interval: blows?.1,
+        bonus: Percent::new(bonus?),
+        splash: Some(splash?).filter(|&tiles| tiles > 0.0).map(Reach::tiles),
+        shot: shot?,
+    })
+}
+
+fn building(node: Node, names: &mut Names) -> Option<BuildingRule> {
+    let record = node.record(&["name", "art", "size", "body", "class", "hit_points", "star", "weapon"])?;
+    let label = names.label(&record);
+    let size = record.need("size").and_then(|node| node.int(2..=MAX_BUILDING_TILES));
+    let largest = size.unwrap_or(MAX_BUILDING_TILES);
+    let body = record.or("body", largest, |node| node.int(2..=largest));
+    let class = record.need("class").and_then(|node| node.choice(CLASSES.into_iter()));
+    let (hit_points, star) = (hit_points(&record), record.or("star", false, Node::flag));
+    let weapon = record.or("weapon", None, |node| weapon(node).map(Some));
+    let structure = StructureRule { body: body?, class: class?, hit_points: hit_points?, star: star?, weapon: weapon? };
+    Some(BuildingRule { label: label?, size: size?, role: Role::Structure(structure) })
+}
+
+fn weapon(node: Node) -> Option<Weapon> {
+    let keys = ["damage", "interval", "range", "min_range", "splash", "hits", "shot", "shot_speed", "lobbed"];
+    let record = node.record(&keys)?;
+    let (blows, hits) = (blows(&record), hits(&record));
+    let range = need_number(&record, "range", 0.5..=64.0);
+    let min_range = number_or(&record, "min_range", 0.0, 0.0..=range.unwrap_or(64.0));
+    let splash = number_or(&record, "splash", 0.0, RADIUS);
+    let shot = record.or("shot", "ball".into(), Node::string);
+    let shot_speed = number_or(&record, "shot_speed", 16.0, 1.0..=1_000.0);
+    Some(Weapon {
+        lobbed: record.or("lobbed", false, Node::flag)?,
+        blow: blows?.0,
+        interval: blows?.1,
+        min_range: Length::from_tiles(min_range?),
+        range: Length::from_tiles(range?),
+        splash: Length::from_tiles(splash?),
+        hits: hits?,
+        shot: shot?,
+        shot_speed: Length::per_tick(shot_speed?),
+    })
+}
+
+fn trap(node: Node, names: &mut Names) -> Option<BuildingRule> {
+    let record = node.record(&["name", "art", "size", "trigger", "radius", "fuse", "damage", "throws", "hits"])?;
+    let label = names.label(&record);
+    let size = record.need("size").and_then(|node| node.int(1..=MAX_BUILDING_TILES));
+    let [trigger, radius] = ["trigger", "radius"].map(|key| need_number(&record, key, RADIUS).map(Length::from_tiles));
+    let fuse = number_or(&record, "fuse", 0.0, 0.0..=60.0);
+    let damage = graded_or(&record, "damage", 0.0, DAMAGE);
+    let throws = graded_or(&record, "throws", 0.0, 0.0..=1_000.0);
+    let trap = TrapRule {
+        hits: hits(&record)?,
+        trigger: trigger?,
+        radius: radius?,
+        fuse: Ticks::from_seconds(fuse?),
+        blow: damage?.map(Hp::new),
+        throws: throws?.map(|count| count.round() as u32),
+    };
+    Some(BuildingRule { label: label?, size: size?, role: Role::Trap(trap) })
+}
+
+fn spell(node: Node, names: &mut Names) -> Option<SpellRule> {
+    let record = node.record(&["name", "art", "radius", "duration", "bridges_walls", "speed", "damage", "heal"])?;
+    let label = names.label(&record);
+    let radius = need_number(&record, "radius", RADIUS);
+    let duration = record.need("duration").and_then(|node| graded(node, 0.05..=180.0));
+    let [speed, damage] = ["speed", "damage"].map(|key| graded_or(&record, key, 1.0, 1.0..=*FACTOR.end()));
+    let heal = graded_or(&record, "heal", 0.0, DAMAGE);
+    Some(SpellRule {
+        bridges_walls: record.or("bridges_walls", false, Node::flag)?,
+        label: label?,
+        radius: Length::from_tiles(radius?),
+        duration: duration?.map(Ticks::from_seconds),
+        speed: speed?.map(Percent::new),
+        damage: damage?.map(Percent::new),
+        heal: heal?.map(|rate| Hp::over(rate, Ticks(1))),
+    })
+}

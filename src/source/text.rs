@@ -1,0 +1,79 @@
+//! A file's text, with what it takes to write the same bytes back.
+
+use std::{fs::File, io::Read, path::Path, sync::Arc};
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+use super::{Error, Problem, Report};
+
+/// The largest file that is read.
+pub const MAX_FILE_BYTES: u64 = 16 << 20;
+
+/// Decoded text and the name by which errors refer to it. Cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Source {
+    name: Arc<str>,
+    text: Arc<str>,
+    /// The encoding that the file's byte-order mark named, if it had one.
+    marked: Option<&'static Encoding>,
+}
+
+impl Source {
+    /// Text that is already in memory.
+    pub fn new(name: &str, text: &str) -> Self {
+        Self { name: name.into(), text: text.into(), marked: None }
+    }
+
+    /// Reads UTF-8, or UTF-16 with a byte-order mark.
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
+            .map_err(|cause| Error::io("read", path, &cause))?;
+        if bytes.len() as u64 > MAX_FILE_BYTES {
+            return Err(Error::new(format!("{}: larger than the limit of 16 MiB a file", path.display())));
+        }
+        Self::decode(&path.display().to_string(), &bytes)
+    }
+
+    /// Decodes a file's bytes.
+    pub fn decode(name: &str, bytes: &[u8]) -> Result<Self, Error> {
+        let (text, _, malformed) = UTF_8.decode(bytes);
+        let marked = Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
+        let source = Self { marked, ..Self::new(name, &text) };
+        let bad = if malformed { text.find(char::REPLACEMENT_CHARACTER) } else { text.find('\0') };
+        match bad {
+            None => Ok(source),
+            Some(at) => {
+                let problem = Problem::error(at..at, "this is not UTF-8 text").help("save the file as UTF-8");
+                Err(Report::new(source, vec![problem], 0).into())
+            }
+        }
+    }
+
+    /// The file name, as errors show it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The decoded text.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The same file, in the same encoding, holding other text.
+    pub fn with_text(&self, text: &str) -> Self {
+        Self { text: text.into(), ..self.clone() }
+    }
+
+    /// The text in the encoding that it was read in.
+    pub fn encode(&self) -> Vec<u8> {
+        let marked = || format!("\u{feff}{}", self.text);
+        match self.marked {
+            None => self.text.as_bytes().to_vec(),
+            Some(it) if it == UTF_16LE => marked().encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            Some(it) if it == UTF_16BE => marked().encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            Some(_) => marked().into_bytes(),
+        }
+    }
+}
