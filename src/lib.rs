@@ -19,6 +19,8 @@ pub mod rules;
 
 pub mod level;
 
+pub mod progress;
+
 pub mod raid;
 
 pub mod replay;

@@ -60,8 +60,8 @@ fn main() {
     println!("One yardstick: {:.0} µs", bench.yardstick * 1e6);
 
     let wanted: Vec<_> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
-    let parts: [(&str, fn(&Bench)); 8] = [
-        ("fields", fields::real_bases),
+    let parts = [
+        ("fields", fields::real_bases as fn(&Bench)),
         ("mazes", fields::mazes),
         ("raids", raids::whole_raids),
         ("crowds", raids::crowds),

@@ -24,8 +24,10 @@ impl Lattice {
         let (costs, mut field) = (terrain.costs(Moves::Walks), Field::new(size, Reach::MELEE));
         field.rebuild(costs, terrain.standing().iter().map(|it| it.body));
         let (width, height) = (size.lattice().0 as usize + 2, size.lattice().1 as usize + 2);
-        let steps =
-            Dir::ALL.map(|dir| (dir.offset().1 as isize * width as isize + dir.offset().0 as isize, dir.cost()));
+        // Straight steps first, which is the order that suits bracket-pathfinding's queue best.
+        let steps = [0, 4, 2, 6, 1, 3, 5, 7]
+            .map(|index| Dir::ALL[index])
+            .map(|dir| (dir.offset().1 as isize * width as isize + dir.offset().0 as isize, dir.cost()));
         let mut lattice = Self { width, extra: vec![None; width * height], goals: Vec::new(), steps, field };
         for point in size.points() {
             let index = lattice.index(point);

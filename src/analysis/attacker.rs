@@ -176,7 +176,7 @@ impl Front {
 fn best_place(raid: &Raid, kind: SpellKind, grade: Grade) -> Option<Point> {
     let rule = &raid.level().rules[kind];
     let is_helped = |troop: &TroopView| match troop.task {
-        _ if rule.heal[grade].0 > 0 => troop.troop.health.left < troop.troop.health.full,
+        _ if rule.heal[grade].0 > 0 => troop.health.left < troop.health.full,
         Task::Breach { .. } => true,
         task => !rule.bridges_walls && task.swing().is_some(),
     };

@@ -83,6 +83,11 @@ impl FieldSet {
     /// Notes that the terrain has changed.
     pub fn invalidate(&mut self) {
         self.invalidate_walls();
+        self.invalidate_buildings();
+    }
+
+    /// Notes that only buildings have changed, which leaves the regions as they are.
+    pub fn invalidate_buildings(&mut self) {
         self.families.iter_mut().for_each(|family| family.fresh.clear());
     }
 
@@ -90,6 +95,11 @@ impl FieldSet {
     pub fn invalidate_walls(&mut self) {
         self.regions_are_fresh = false;
         self.families.iter_mut().filter(|it| it.aim.moves == Moves::Walks).for_each(|family| family.fresh.clear());
+    }
+
+    /// Has one aim's fields built again when they are next asked for, so that a caller can time it.
+    pub fn invalidate_aim(&mut self, aim: Aim) {
+        self.families.iter_mut().filter(|it| it.aim == aim).for_each(|family| family.fresh.clear());
     }
 
     /// How many fields have been built so far.

@@ -9,7 +9,7 @@ use crate::{
     rules::Rules,
 };
 
-fn name(id: BuildingId, layout: &Layout, rules: &Rules) -> String {
+pub(super) fn name(id: BuildingId, layout: &Layout, rules: &Rules) -> String {
     let placed = layout.buildings[id.index()];
     format!("the {} at {}", rules[placed.kind].label.noun(), placed.at)
 }

@@ -3,8 +3,8 @@
 use super::route::through_wall;
 use crate::{
     field::{Action, Field, Lookup},
-    lattice::{BuildingId, Grid, Point},
-    level::Layout,
+    lattice::{BuildingId, Grid, Point, Size},
+    level::Placed,
     raid::Spot,
     rules::{Hits, Length, Rules},
 };
@@ -62,16 +62,16 @@ pub fn destinations(lookup: &Lookup) -> Grid<Point, Option<BuildingId>> {
     Grid::from_fn(size, |point| known[point].flatten())
 }
 
-/// The damage a second that the defences could deal at each point to a troop in `layer`.
-pub fn coverage(layout: &Layout, rules: &Rules, layer: Hits) -> Grid<Point, f32> {
-    let mut damage = Grid::new(layout.size, 0.0);
-    for placed in &layout.buildings {
+/// The damage a second that the defences among `buildings` could deal at each point to a troop in `layer`.
+pub fn coverage(size: Size, buildings: impl Iterator<Item = Placed>, rules: &Rules, layer: Hits) -> Grid<Point, f32> {
+    let mut damage = Grid::new(size, 0.0);
+    for placed in buildings {
         let Some(weapon) = rules[placed.kind].weapon().filter(|it| it.hits == layer || it.hits == Hits::Both) else {
             continue;
         };
         let (centre, rate) =
             (placed.footprint(rules).centre(), weapon.blow[placed.grade].points() / weapon.interval.seconds());
-        for point in centre.around(weapon.range.0 / Length::POINT.0).filter(|&point| layout.size.holds(point)) {
+        for point in centre.around(weapon.range.0 / Length::POINT.0).filter(|&point| size.holds(point)) {
             if weapon.covers(Spot::from(point).distance_squared(centre.into())) {
                 damage[point] += rate as f32;
             }

@@ -87,6 +87,12 @@ impl<K: GridKey, T: Copy> Grid<K, T> {
         keys(self.columns, self.rows).zip(self.cells.iter().copied())
     }
 
+    /// The keys whose values pass a test, row by row. Quicker than filtering [`iter`](Self::iter) when few do.
+    pub fn keys_where(&self, test: impl Fn(&T) -> bool) -> impl Iterator<Item = K> {
+        let found = (0..).zip(&self.cells).filter(move |(_, value)| test(value));
+        found.map(|(at, _): (i32, _)| K::join(at % self.columns, at / self.columns))
+    }
+
     /// The values, row by row.
     pub fn values(&self) -> &[T] {
         &self.cells

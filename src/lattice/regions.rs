@@ -46,13 +46,18 @@ impl Regions {
         self.corners[first] = region;
         self.frontier.push(start);
         while let Some(corner) = self.frontier.pop() {
-            for dir in Dir::ALL {
+            let mut spread = |dir: Dir| {
                 let (between, next) = (corner.step(dir), corner.step(dir).step(dir));
                 let at = self.corner(next);
                 if terrain.size().holds(next) && self.corners[at] == Region::UNSEEN && !terrain.is_wall(between) {
                     self.corners[at] = region;
                     self.frontier.push(next);
                 }
+            };
+            [0, 2, 4, 6].into_iter().for_each(|index| spread(Dir::ALL[index]));
+            // Only a jump spell can open a tile's centre while its sides stay shut.
+            if terrain.has_bridges() {
+                [1, 3, 5, 7].into_iter().for_each(|index| spread(Dir::ALL[index]));
             }
         }
     }

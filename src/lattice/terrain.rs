@@ -94,6 +94,7 @@ pub struct Terrain {
     walls: Grid<Tile, Option<WallCost>>,
     /// How many jump spells cover each point.
     bridges: Grid<Point, u16>,
+    jumps: u32,
     standing: Vec<Standing>,
     /// Each building's place in `standing`, by id.
     places: Vec<Option<u32>>,
@@ -109,6 +110,7 @@ impl Terrain {
             ground: Grid::new(size, Ground::Open),
             walls: Grid::new(size, None),
             bridges: Grid::new(size, 0),
+            jumps: 0,
             standing: Vec::new(),
             places: Vec::new(),
             costs: std::array::from_fn(|_| Costs::open(size)),
@@ -143,6 +145,11 @@ impl Terrain {
         }
     }
 
+    /// Whether any jump spell is in effect.
+    pub fn has_bridges(&self) -> bool {
+        self.jumps > 0
+    }
+
     /// The cost of the wall on a tile, if there is one.
     pub fn wall(&self, tile: Tile) -> Option<WallCost> {
         self.walls.get(tile).flatten()
@@ -150,7 +157,7 @@ impl Terrain {
 
     /// Every point at which a wall stops a walking troop.
     pub fn wall_points(&self) -> impl Iterator<Item = Point> {
-        let centres = self.walls.iter().filter(|(_, cost)| cost.is_some()).map(|(tile, _)| tile.centre());
+        let centres = self.walls.keys_where(Option::is_some).map(Tile::centre);
         centres.flat_map(|at| [at, at.offset(1, 0), at.offset(0, 1)]).filter(|&point| self.is_wall(point))
     }
 
@@ -199,6 +206,7 @@ impl Terrain {
     /// Starts or ends a jump spell.
     pub fn bridge(&mut self, centre: Point, radius: Reach, on: bool) {
         let size = self.size;
+        self.jumps = self.jumps.saturating_add_signed(if on { 1 } else { -1 });
         for point in radius.disc(centre).filter(|&point| size.holds(point)) {
             self.bridges[point] = self.bridges[point].saturating_add_signed(if on { 1 } else { -1 });
             if matches!(self.ground[point], Ground::Wall(_) | Ground::Bridged) {

@@ -1,6 +1,7 @@
 //! Levels: the RON format and its checks, edits that keep the designer's text, the generator and the campaign.
 
 pub mod campaign;
+mod document;
 mod edit;
 mod generate;
 mod lints;
@@ -12,6 +13,7 @@ mod walls;
 
 use std::sync::Arc;
 
+pub use document::{Document, Draft, SaveError};
 pub use edit::{Clip, Misfit, Selection, Symmetry, Turn};
 pub use generate::{DIFFICULTIES, GENERATED_SIDES, generate};
 pub use read::{MAX_SPELLS, MAX_TROOPS};

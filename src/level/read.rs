@@ -125,7 +125,7 @@ fn army(root: &Record, rules: &Rules) -> Vec<Squad> {
     list.list().into_iter().filter_map(squad).collect()
 }
 
-fn default_army(rules: &Rules) -> Option<Vec<Squad>> {
+pub(super) fn default_army(rules: &Rules) -> Option<Vec<Squad>> {
     let squad =
         |(name, count)| Some(Squad { unit: Unit::Troop(rules.troop(name).ok()?), grade: Grade::default(), count });
     [("barbarian", 20), ("archer", 10)].into_iter().map(squad).collect()

@@ -3,7 +3,7 @@
 use bevy::ecs::prelude::*;
 
 use super::{
-    Activity, Event, Mover, Now, Setup, Task, Troop, Wall,
+    Activity, Event, Health, Mover, Now, Setup, Task, Troop, Wall,
     events::Journal,
     fields::{Fields, Map},
     structures::Structures,
@@ -12,7 +12,7 @@ use super::{
 use crate::{
     field::Prefers,
     lattice::{BuildingId, Ground, Point, Reach, Terrain},
-    rules::Percent,
+    rules::{Hp, Percent},
 };
 
 pub(super) fn land_blows(
@@ -20,13 +20,13 @@ pub(super) fn land_blows(
     mut muster: ResMut<Muster>,
     mut structures: Structures,
     mut journal: ResMut<Journal>,
-    mut troops: Query<(&mut Troop, &Mover, &mut Task)>,
+    mut troops: Query<(&Troop, &mut Health, &Mover, &mut Task)>,
     mut victims: Local<Vec<BuildingId>>,
 ) {
     let (Muster { striking, lost, .. }, rules, terrain) = (&mut *muster, &*setup.level.rules, &map.terrain);
-    striking.sort_unstable_by_key(|&((id, _), _)| id);
+    striking.sort_by_key(|&((id, _), _)| id);
     for (turn, might) in striking.drain(..) {
-        let Ok((mut troop, mover, mut task)) = troops.get_mut(turn.1) else { continue };
+        let Ok((troop, mut health, mover, mut task)) = troops.get_mut(turn.1) else { continue };
         let rule = &rules[troop.kind];
         let (blow, explodes) = (rule.blow[troop.grade].times(might), rule.aim.prefers == Prefers::Walls);
         match &mut *task {
@@ -70,8 +70,7 @@ pub(super) fn land_blows(
             _ => continue,
         }
         if explodes {
-            let all = troop.health.left;
-            troop.health.hurt(all, now.0);
+            health.hurt(Hp(i64::MAX), now.0);
             lost.push((turn, false));
             journal.note(Event::Blast(mover.point));
         }

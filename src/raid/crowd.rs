@@ -3,7 +3,7 @@
 use bevy::ecs::{prelude::*, system::SystemParam};
 
 use super::{
-    Mover, Now, Troop, TroopId,
+    Health, Mover, Now, Troop, TroopId,
     troops::{Muster, Turn},
 };
 use crate::{
@@ -103,15 +103,15 @@ pub(super) fn sort_crowd(mut crowd: ResMut<Crowd>, troops: Query<(Entity, &Troop
     let Crowd { columns, rows, starts, members, unsorted } = &mut *crowd;
     starts.fill(0);
     unsorted.clear();
-    troops.iter().for_each(|(entity, troop, mover)| {
-        let at = mover.spot();
-        let row = usize::from(mover.layer == Hits::Air) * *rows + (at.y >> CELL_BITS) as usize;
-        let cell = row * *columns + (at.x >> CELL_BITS) as usize;
-        if troop.health.is_alive() {
+    for (entities, troops, movers) in troops.contiguous_iter().expect("troops are kept in tables") {
+        unsorted.extend(entities.iter().zip(troops).zip(movers).map(|((&entity, troop), mover)| {
+            let at = mover.spot();
+            let row = usize::from(mover.layer == Hits::Air) * *rows + (at.y >> CELL_BITS) as usize;
+            let cell = row * *columns + (at.x >> CELL_BITS) as usize;
             starts[cell] += 1;
-            unsorted.push((cell as u32, Member { at, id: troop.id, entity }));
-        }
-    });
+            (cell as u32, Member { at, id: troop.id, entity })
+        }));
+    }
     let mut end = 0;
     for start in starts.iter_mut() {
         end += *start;
@@ -128,23 +128,20 @@ pub(super) fn sort_crowd(mut crowd: ResMut<Crowd>, troops: Query<(Entity, &Troop
 #[derive(SystemParam)]
 pub(super) struct Victims<'w, 's> {
     muster: ResMut<'w, Muster>,
-    troops: Query<'w, 's, &'static mut Troop>,
+    troops: Query<'w, 's, &'static mut Health>,
     now: Res<'w, Now>,
 }
 
 impl Victims<'_, '_> {
     pub fn hurt(&mut self, turn: Turn, damage: Hp) {
-        if self.troops.get_mut(turn.1).is_ok_and(|mut troop| troop.health.hurt(damage, self.now.0)) {
+        if self.troops.get_mut(turn.1).is_ok_and(|mut health| health.hurt(damage, self.now.0)) {
             self.muster.lost.push((turn, false));
         }
     }
 
     /// Throws a troop out of the raid, and returns whether it was still in it.
     pub fn throw(&mut self, turn: Turn) -> bool {
-        let thrown = self.troops.get_mut(turn.1).is_ok_and(|mut troop| {
-            let all = troop.health.left;
-            troop.health.hurt(all, self.now.0)
-        });
+        let thrown = self.troops.get_mut(turn.1).is_ok_and(|mut health| health.hurt(Hp(i64::MAX), self.now.0));
         self.muster.lost.extend(thrown.then_some((turn, true)));
         thrown
     }

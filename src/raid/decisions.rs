@@ -30,18 +30,23 @@ pub(super) fn decide(
     let (Muster { undecided, posts, .. }, Fields { set, ties, changed }) = (&mut *muster, &mut *fields);
     let (rules, terrain, journal) = (&*setup.level.rules, &map.terrain, &mut *journal);
     if *changed {
-        troops.iter().for_each(|(entity, troop, mover, task, _)| {
-            let disturbed = match *task {
-                Task::Attack { target, .. } => {
-                    terrain.building(target).is_none() || !terrain.admits(rules[troop.kind].aim.moves, mover.point)
+        for (entities, troops, movers, tasks, _) in troops.contiguous_iter().expect("troops are kept in tables") {
+            for ((task, mover), (troop, &entity)) in tasks.iter().zip(movers).zip(troops.iter().zip(entities)) {
+                let disturbed = match *task {
+                    Task::Attack { target, .. } => {
+                        terrain.building(target).is_none() || !terrain.admits(rules[troop.kind].aim.moves, mover.point)
+                    }
+                    Task::Breach { .. } => true,
+                    Task::March | Task::Shift { .. } | Task::Idle => false,
+                };
+                if disturbed {
+                    undecided.push((troop.id, entity));
                 }
-                Task::Breach { .. } => true,
-                Task::March | Task::Shift { .. } | Task::Idle => false,
-            };
-            undecided.extend(disturbed.then_some((troop.id, entity)));
-        });
+            }
+        }
     }
-    undecided.sort_unstable_by_key(|&(id, _)| id);
+    // Mostly in order already, which this sort makes use of.
+    undecided.sort_by_key(|&(id, _)| id);
     for (_, entity) in undecided.drain(..) {
         let Ok((_, troop, mut mover, mut task, mut steering)) = troops.get_mut(entity) else { continue };
         let (mover, task) = (mover.bypass_change_detection(), task.bypass_change_detection());

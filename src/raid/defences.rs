@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     lattice::{BuildingId, Point},
-    rules::{Ticks, Weapon},
+    rules::{Hits, Ticks, Weapon},
 };
 
 /// The state of a building's weapon.
@@ -62,6 +62,8 @@ pub struct Shot {
     pub fired_at: Ticks,
     /// When it comes down.
     pub lands_at: Ticks,
+    /// Whether its target is on the ground or in the air.
+    pub layer: Hits,
     target: Turn,
 }
 
@@ -82,8 +84,16 @@ pub(super) fn fire_defences(
         let Some((target, to)) = defence.aim(weapon, &crowd, &movers) else { continue };
         if defence.fired_at.is_none_or(|last| now >= last + weapon.interval) {
             let flight = (to.distance_squared(defence.centre).isqrt() as u32).div_ceil(weapon.shot_speed.0 as u32);
+            let layer = movers.get(target.1).map_or(Hits::Ground, |mover| mover.layer);
             defence.fired_at = Some(now);
-            shots.0.push(Shot { from: building.id, to, fired_at: now, lands_at: now + Ticks(flight.max(1)), target });
+            shots.0.push(Shot {
+                from: building.id,
+                to,
+                fired_at: now,
+                lands_at: now + Ticks(flight.max(1)),
+                layer,
+                target,
+            });
         }
     }
     shots.0[earlier..].sort_unstable_by_key(|shot| shot.from);

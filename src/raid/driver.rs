@@ -25,7 +25,7 @@ use crate::{
     source::Error,
 };
 
-type TroopParts = (&'static Troop, &'static Mover, &'static Task, &'static Steering);
+type TroopParts = (&'static Troop, &'static Health, &'static Mover, &'static Task, &'static Steering);
 
 /// How often a raid that is being recorded notes its state.
 pub const HASH_PERIOD: Ticks = Ticks::secs(1);
@@ -111,11 +111,15 @@ impl Raid {
         Ok(())
     }
 
-    /// Forgets the orders not yet carried out.
-    pub fn drop_later_orders(&mut self) {
-        self.orders.truncate(self.done);
-        self.ledger = Ledger::new(self.level());
-        self.orders.retain(|it| self.ledger.book(it.order).is_ok());
+    /// Gives an order in place of all those not yet carried out. If it is refused, they stay.
+    pub fn give_instead(&mut self, order: Order) -> Result<(), Refusal> {
+        let (later, mut ledger) = (self.orders.split_off(self.done), Ledger::new(self.level()));
+        self.orders.iter().try_for_each(|done| ledger.book(done.order))?;
+        let ledger = std::mem::replace(&mut self.ledger, ledger);
+        self.give(order).inspect_err(|_| {
+            self.orders.extend(later);
+            self.ledger = ledger;
+        })
     }
 
     /// Runs one tick, unless the raid is over.
@@ -193,6 +197,11 @@ impl Raid {
         self.world.resource::<Score>().ending.is_some()
     }
 
+    /// Whether nothing can happen without a new order: no troop lives, no spell lasts and no order waits.
+    pub fn is_quiet(&self) -> bool {
+        self.troops().next().is_none() && self.spells().is_empty() && self.done == self.orders.len()
+    }
+
     /// The orders carried out so far, and those still to come.
     pub fn orders(&self) -> (&[Timed], &[Timed]) {
         self.orders.split_at(self.done)
@@ -220,12 +229,18 @@ impl Raid {
 
     /// The living troops, in no set order.
     pub fn troops(&self) -> impl Iterator<Item = TroopView<'_>> {
-        self.troops.iter_manual(&self.world).map(|(troop, mover, task, steering)| TroopView {
+        self.troops.iter_manual(&self.world).map(|(troop, health, mover, task, steering)| TroopView {
             troop,
+            health,
             mover,
             task,
             steering,
         })
+    }
+
+    /// How many troops have entered the raid.
+    pub fn troops_deployed(&self) -> u32 {
+        self.world.resource::<Muster>().deployed
     }
 
     /// Every building, fallen or not, with its weapon's state if it has one.

@@ -61,7 +61,7 @@ pub(super) fn rebuild_fields(
     for &change in changes.read() {
         journal.note(Event::Terrain(change));
         match change {
-            TerrainChanged::BuildingFell(_) => set.invalidate(),
+            TerrainChanged::BuildingFell(_) => set.invalidate_buildings(),
             _ => set.invalidate_walls(),
         }
     }

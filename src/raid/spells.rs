@@ -2,7 +2,7 @@
 
 use bevy::ecs::prelude::*;
 
-use super::{Mover, Now, Setup, TerrainChanged, Troop, crowd::Crowd, fields::Map};
+use super::{Health, Mover, Now, Setup, TerrainChanged, crowd::Crowd, fields::Map};
 use crate::{
     lattice::{Point, Reach},
     rules::{Grade, Hits, Hp, Percent, Rules, SpellKind, Ticks},
@@ -45,7 +45,7 @@ pub(super) fn work_spells(
     mut spells: ResMut<Spells>,
     mut map: ResMut<Map>,
     mut changes: MessageWriter<TerrainChanged>,
-    mut troops: Query<(&mut Troop, &mut Mover)>,
+    mut troops: Query<(&mut Health, &mut Mover)>,
 ) {
     let rules = &*setup.level.rules;
     spells.0.retain(|spell| {
@@ -53,9 +53,11 @@ pub(super) fn work_spells(
         let (haste, might, heal) = (rule.speed[spell.grade], rule.damage[spell.grade], rule.heal[spell.grade]);
         if (haste, might, heal) != (Percent::WHOLE, Percent::WHOLE, Hp(0)) {
             crowd.each_within(spell.centre.into(), rule.radius, Hits::Both, |member, _| {
-                let Ok((mut troop, mut mover)) = troops.get_mut(member.entity) else { return };
+                let Ok((mut health, mut mover)) = troops.get_mut(member.entity) else { return };
                 (mover.haste, mover.might) = (mover.haste.max(haste), mover.might.max(might));
-                troop.health.left = Hp(troop.health.left.0 + heal.0).min(troop.health.full);
+                if health.is_alive() {
+                    health.left = Hp(health.left.0 + heal.0).min(health.full);
+                }
             });
         }
         let lasts = now.0 < spell.ends_at(rules);

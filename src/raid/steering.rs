@@ -16,7 +16,7 @@ use bevy::ecs::prelude::*;
 use super::Wall;
 use crate::{
     field::{Action, Lookup, TieBreak},
-    lattice::{Body, Dir, Dirs, Point},
+    lattice::{Body, Dir, Dirs, Moves, Point, Reach},
 };
 
 /// The most straight steps that a troop takes early.
@@ -117,7 +117,8 @@ pub(super) fn step_round(lookup: &Lookup, target: Body, point: Point, clockwise:
         let (x, y) = dir.offset();
         (out_x * y - out_y * x) * if clockwise { 1 } else { -1 }
     };
-    let keeps_rim = on_rim(point);
+    // Every melee place is on the rim, which spares looking.
+    let keeps_rim = (lookup.aim.reach != Reach::MELEE || lookup.aim.moves == Moves::Flies) && on_rim(point);
     let steps = Dirs::matching(|dir| sweep(dir) > 0).filter(|dir| {
         let next = point.step(dir);
         in_range(next) && lookup.terrain.admits(lookup.aim.moves, next) && (!keeps_rim || on_rim(next))

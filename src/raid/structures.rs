@@ -9,8 +9,8 @@ use crate::{
     rules::{Grade, Hp, Rules, Ticks},
 };
 
-/// Hit points.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// Hit points. A troop's are a component of their own, which keeps the parts read every tick small.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Health {
     /// What is left.
     pub left: Hp,

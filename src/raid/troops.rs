@@ -23,8 +23,6 @@ pub struct Troop {
     pub kind: TroopKind,
     /// Its level.
     pub grade: Grade,
-    /// Its hit points.
-    pub health: Health,
 }
 
 /// Where a troop is: on a point, or on its way from one to the next.
@@ -53,13 +51,8 @@ impl Mover {
     pub fn spot(&self) -> Spot {
         let Some(dir) = self.step else { return self.point.into() };
         let ((x, y), from) = (dir.offset(), Spot::from(self.point));
-        let along = (self.progress / i32::from(Percent::WHOLE.0) >> u8::from(dir.is_diagonal())).min(Length::POINT.0);
+        let along = ((self.progress / i32::from(Percent::WHOLE.0)) >> u8::from(dir.is_diagonal())).min(Length::POINT.0);
         Spot { x: from.x + x * along, y: from.y + y * along }
-    }
-
-    /// The ground that it covers in the next tick, on each axis that it moves along.
-    pub fn pace(&self) -> Length {
-        Length(self.step.map_or(0, |dir| self.speed.0 * i32::from(self.haste.0) / 100 / dir.cost() as i32))
     }
 
     #[inline]
@@ -153,6 +146,8 @@ pub(super) struct Breaker;
 pub struct TroopView<'a> {
     /// What it is.
     pub troop: &'a Troop,
+    /// Its hit points.
+    pub health: &'a Health,
     /// Where it is.
     pub mover: &'a Mover,
     /// What it does.
@@ -205,8 +200,8 @@ impl Recruiter<'_> {
         let (layer, whole) = (Hits::layer_of(rule.aim.moves), Percent::WHOLE);
         let mover = Mover { point, step: None, progress: 0, speed: rule.speed, layer, haste: whole, might: whole };
         for id in (self.muster.deployed..).take(count as usize).map(TroopId) {
-            let troop = Troop { id, kind, grade, health: Health::new(rule.hit_points[grade]) };
-            let parts = (troop, mover, Task::March, Steering::new(self.dice.0.next_u32()));
+            let (troop, health) = (Troop { id, kind, grade }, Health::new(rule.hit_points[grade]));
+            let parts = (troop, health, mover, Task::March, Steering::new(self.dice.0.next_u32()));
             let entity = if rule.aim.prefers == Prefers::Walls {
                 commands.spawn((parts, Breaker))
             } else {
@@ -227,23 +222,25 @@ pub(super) fn advance_troops(
     mut troops: Query<(Entity, &Troop, &mut Mover, &mut Task)>,
 ) {
     let (rules, muster) = (&*setup.level.rules, &mut *muster);
-    troops.iter_mut().for_each(|(entity, troop, mut mover, mut task)| {
-        // Nothing here asks what has changed, and noting it would double the memory touched.
-        let (mover, task) = (mover.bypass_change_detection(), task.bypass_change_detection());
-        if let Task::Attack { swing, .. } | Task::Breach { swing, .. } = task {
-            swing.0 += 1;
-            if *swing >= rules[troop.kind].interval {
-                *swing = Ticks(0);
-                muster.striking.push(((troop.id, entity), mover.might));
+    for (entities, troops, mut movers, mut tasks) in troops.contiguous_iter_mut().expect("troops are kept in tables") {
+        // Nothing here asks what has changed, and noting it would only be more memory to touch.
+        let rows = movers.bypass_change_detection().iter_mut().zip(tasks.bypass_change_detection());
+        for ((mover, task), (troop, &entity)) in rows.zip(troops.iter().zip(entities)) {
+            if let Task::Attack { swing, .. } | Task::Breach { swing, .. } = task {
+                swing.0 += 1;
+                if *swing >= rules[troop.kind].interval {
+                    *swing = Ticks(0);
+                    muster.striking.push(((troop.id, entity), mover.might));
+                }
+            } else if mover.step.is_some() {
+                mover.progress += mover.speed.0 * i32::from(mover.haste.0);
+                if mover.has_arrived() {
+                    muster.undecided.push((troop.id, entity));
+                }
             }
-        } else if mover.step.is_some() {
-            mover.progress += mover.speed.0 * i32::from(mover.haste.0);
-            if mover.has_arrived() {
-                muster.undecided.push((troop.id, entity));
-            }
+            (mover.haste, mover.might) = (Percent::WHOLE, Percent::WHOLE);
         }
-        (mover.haste, mover.might) = (Percent::WHOLE, Percent::WHOLE);
-    });
+    }
 }
 
 pub(super) fn remove_dead_troops(

@@ -106,7 +106,16 @@ impl Reading<'_> {
             Refusal::OffMap => {
                 ("point", format!("points run from (0, 0) to ({}, {}), two to a tile", columns - 1, rows - 1))
             }
-            Refusal::Forbidden(_) => ("point", "any point of the border is allowed".into()),
+            Refusal::Forbidden(point) => {
+                let near = point.around(16).filter(|&it| self.ledger.zone().allows(it));
+                let nearest = near.min_by_key(|it| it.distance_squared(point));
+                (
+                    "point",
+                    nearest.map_or("any point of the border is allowed".into(), |it| {
+                        format!("the nearest point allowed is {it}")
+                    }),
+                )
+            }
             _ => ("count", format!("the army is that of {}", self.level.source.name())),
         };
         let node = record.get(key).unwrap_or(record.node);

@@ -1,0 +1,167 @@
+//! The map in the editor: the pointer's work on it, and drawing it.
+
+use bevy_egui::egui::*;
+
+use super::{
+    Editor,
+    tools::{Ghost, Tool},
+};
+use crate::{
+    game::{
+        hud::{
+            Gestures, Touch,
+            theme::{self, veil},
+        },
+        overlay::{self, GHOST},
+        scene::{Base, Place, Pose, Stage, wall_sprites},
+        shell::Shell,
+    },
+    lattice::TileBox,
+    level::{Clip, Symmetry},
+    rules::Rules,
+};
+
+pub(super) fn show(ui: &Ui, gestures: &Gestures, editor: &mut Editor, shell: &mut Shell) {
+    let (ctx, size) = (ui.ctx(), editor.document.layout().size);
+    editor.view.steer(gestures, size, (0.0, 0.0), false, editor.bench.selection.is_empty());
+    // Far outside the map, a stroke would be long for nothing.
+    let (view, limit) = (editor.view, vec2(size.width as f32, size.height as f32) * 2.0 + Vec2::splat(8.0));
+    let place = |at: Pos2| Place(view.place(at).0.clamp(Vec2::splat(-8.0), limit));
+    for &touch in &gestures.touches {
+        let outcome = match touch {
+            Touch::Press(at) => {
+                editor.bench.press(place(at), ctx.input(|input| input.modifiers.shift), &mut editor.document)
+            }
+            Touch::Release(at) => editor.bench.release(place(at), &mut editor.document),
+            Touch::Move(at) => {
+                editor.bench.drag_to(place(at), &mut editor.document);
+                Ok(())
+            }
+        };
+        outcome.unwrap_or_else(|misfit| shell.notices.say(misfit));
+    }
+    if gestures.response.secondary_clicked() {
+        editor.bench.cancel();
+    }
+    let pointer = gestures.hover.or(ctx.pointer_latest_pos().filter(|_| editor.bench.is_dragging())).map(place);
+    editor.overlay.probed = pointer.map(Place::point).filter(|&point| size.holds(point)).or(editor.overlay.probed);
+    let mut stage = Stage::new(ui.painter(), view, &mut shell.art);
+    draw_level(&mut stage, editor, shell.wall_cost, pointer.is_some());
+    draw_hand(&mut stage, editor, pointer);
+}
+
+fn draw_level(
+    stage: &mut Stage,
+    editor: &mut Editor,
+    wall_cost: Option<crate::lattice::WallCost>,
+    is_pointed_at: bool,
+) {
+    let (layout, rules, ctx) =
+        (editor.document.layout().clone(), editor.document.rules().clone(), stage.painter.ctx().clone());
+    let (layers, shows_zone) = (editor.overlay.layers, editor.inspector.shows_zone);
+    let opacity = if layers.numbers {
+        GHOST
+    } else if layers.fill == overlay::Fill::None {
+        1.0
+    } else {
+        0.6
+    };
+    let base = Base { opacity, ..Base::planned(&layout, &rules) };
+    if !layers.covers_ground() {
+        editor.survey(&ctx, wall_cost).turf.draw(stage);
+        base.draw_ground(stage);
+    }
+    editor.with_subject(&ctx, wall_cost, |overlay, subject, _| overlay.draw_under(stage, subject));
+    if shows_zone {
+        editor.survey(&ctx, wall_cost).turf.draw_zone(stage, 0.45);
+    }
+    base.draw_upright(stage);
+    stage.flush();
+    let probes = is_pointed_at
+        && editor.inspector.is_on_fields()
+        && editor.bench.tool == Tool::Select
+        && !editor.bench.is_dragging();
+    editor.with_subject(&ctx, wall_cost, |overlay, subject, routes| {
+        overlay.draw_over(stage, subject);
+        routes.iter().for_each(|route| overlay::route(stage, route, subject, 1.6, theme::SKY));
+        if probes {
+            overlay.draw_probe(stage, subject);
+        }
+    });
+}
+
+/// The mirror lines, the selection, and the ghost of what would be put down.
+fn draw_hand(stage: &mut Stage, editor: &Editor, pointer: Option<Place>) {
+    let (bench, layout, rules) = (&editor.bench, editor.document.layout(), editor.document.rules());
+    let (width, height) = (layout.size.width as f32, layout.size.height as f32);
+    let axes =
+        [(Symmetry::X, [(width, 0.0), (width, 2.0 * height)]), (Symmetry::Y, [(0.0, height), (2.0 * width, height)])];
+    for (_, ends) in axes.into_iter().filter(|(axis, _)| [*axis, Symmetry::Both].contains(&bench.symmetry)) {
+        stage.painter.line_segment(ends.map(|(x, y)| stage.view.screen(Place::new(x, y))), (1.5, theme::SKY));
+    }
+    outline(stage, &layout.copy(&bench.selection), rules, theme::GOLD);
+    if let Some(area) = bench.marquee() {
+        stage.tiles(area, veil(theme::GOLD, 0.15), (1.5, theme::GOLD));
+    }
+    let Some(pointer) = pointer else { return };
+    let Some(Ghost { clip, outcome }) = bench.ghost(pointer, &editor.document) else {
+        let under = TileBox::spanning(pointer.tile(), pointer.tile());
+        let colour = if bench.tool == Tool::Erase { theme::BAD } else { Color32::WHITE };
+        outline(stage, &layout.copy(&layout.select(under, rules)), rules, colour);
+        return stage.tiles(under, Color32::TRANSPARENT, (1.5, colour));
+    };
+    outline(stage, &clip, rules, if outcome.is_ok() { Color32::WHITE } else { theme::BAD });
+    let tint = veil(if outcome.is_ok() { Color32::WHITE } else { theme::BAD }, 0.75);
+    for placed in clip.buildings.iter().filter(|_| !stage.view.flat).collect::<Vec<_>>() {
+        let (rule, centre) = (&rules[placed.kind], placed.footprint(rules).centre());
+        let (picture, size) = stage.art.of_building(rule);
+        ["body", "aim2"]
+            .into_iter()
+            .for_each(|pose| stage.put(picture.graded(pose, placed.grade), Pose { size, tint, ..Pose::at(centre) }));
+        rule.weapon()
+            .into_iter()
+            .for_each(|weapon| stage.ring(centre, weapon.range, Color32::TRANSPARENT, (1.5, tint)));
+    }
+    let (wall, tiles) = (stage.art.built_in("wall"), clip.selection());
+    for &(tile, grade) in if stage.view.flat { &[][..] } else { &clip.walls } {
+        let links = [tile.offset(1, 0), tile.offset(0, 1)].map(|next| tiles.contains(&next));
+        wall_sprites(stage, wall, grade, links, Pose { tint, ..Pose::at(tile.centre()) });
+    }
+    stage.flush();
+}
+
+fn outline(stage: &Stage, clip: &Clip, rules: &Rules, colour: Color32) {
+    for area in clip.areas(rules).filter(|area| stage.shows(area.min.centre().into(), 600.0)) {
+        stage.tiles(area, veil(colour, 0.3), (1.5, colour));
+    }
+}
+
+pub(super) fn status_bar(ui: &mut Ui, editor: &Editor) {
+    let (layout, rules) = (editor.document.layout(), editor.document.rules());
+    let mut parts = Vec::new();
+    if let Some(point) = editor.overlay.probed.filter(|&point| layout.size.holds(point)) {
+        let tile = point.tiles()[1];
+        let under = layout.copy(&layout.select(TileBox::spanning(tile, tile), rules));
+        parts.push(format!("Tile {tile}"));
+        parts.extend(
+            under
+                .buildings
+                .iter()
+                .map(|it| format!("{}, level {}, at {}", rules[it.kind].label.title(), it.grade, it.at)),
+        );
+        parts.extend(under.walls.iter().map(|(_, grade)| format!("Wall, level {grade}")));
+    }
+    parts
+        .extend(Some(editor.bench.selection.len()).filter(|&count| count > 0).map(|count| format!("{count} selected")));
+    let totals = format!(
+        "{} buildings, {} walls",
+        layout.structures(rules).count(),
+        layout.walls.values().iter().flatten().count()
+    );
+    Panel::bottom("status").frame(theme::panel().inner_margin(Margin::symmetric(10, 2))).resizable(false).show(
+        ui,
+        |ui| {
+            Sides::new().shrink_left().truncate().show(ui, |ui| ui.label(parts.join("   ·   ")), |ui| ui.weak(totals));
+        },
+    );
+}

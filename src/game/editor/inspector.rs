@@ -1,0 +1,259 @@
+//! The editor's right panel: the level's settings and army, its fields, and its analysis.
+
+use std::sync::Arc;
+
+use bevy_egui::egui::*;
+
+use super::{
+    Editor,
+    analyst::{News, RAIDS, Verdict},
+};
+use crate::{
+    analysis::{Estimate, Heat},
+    game::{
+        hud::theme::{self, Tone},
+        overlay::Fill,
+        shell::{Go, Shell},
+    },
+    lattice::{MAX_SIDE, Point, WallCost},
+    level::{Layout as LevelLayout, MAX_SPELLS, MAX_TROOPS, Squad},
+    rules::{Grade, Rules, Unit},
+};
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Tab {
+    #[default]
+    Level,
+    Fields,
+    Analysis,
+}
+
+#[derive(Default)]
+pub(super) struct Inspector {
+    tab: Tab,
+    pub shows_routes: bool,
+    pub shows_zone: bool,
+    heat: Option<Heat>,
+    /// The heat map that the overlay has been given.
+    shown_heat: Option<Arc<crate::lattice::Grid<Point, f32>>>,
+    /// The widget and the revision of the latest change, so that typing a word is one step to undo.
+    last_edit: Option<(Id, u64)>,
+}
+
+impl Inspector {
+    pub fn show_fields(&mut self) {
+        self.tab = Tab::Fields;
+    }
+
+    pub fn is_on_fields(&self) -> bool {
+        self.tab == Tab::Fields
+    }
+}
+
+pub(super) fn panel(ui: &mut Ui, editor: &mut Editor, shell: &mut Shell) {
+    let news = editor.analyst.news();
+    Panel::right("inspector").frame(theme::panel()).exact_size(312.0).resizable(false).show(ui, |ui| {
+        ui.horizontal(|ui| {
+            let tabs = [(Tab::Level, "Level"), (Tab::Fields, "Fields"), (Tab::Analysis, "Analysis")];
+            tabs.into_iter().for_each(|(tab, name)| _ = ui.selectable_value(&mut editor.inspector.tab, tab, name));
+            if let Some(verdict) = &news.verdict {
+                let stars = format!("{:.1} stars", verdict.findings.mean_stars.mean);
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    ui.colored_label(theme::GOLD, stars).on_hover_text("The automatic attacker's mean")
+                });
+            }
+        });
+        ui.separator();
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| match editor.inspector.tab {
+            Tab::Level => level_tab(ui, editor, shell, &news),
+            Tab::Fields => fields_tab(ui, editor, shell),
+            Tab::Analysis => analysis_tab(ui, editor, shell, &news),
+        });
+    });
+    let Editor { inspector, overlay, .. } = editor;
+    inspector.heat.take_if(|_| overlay.layers.fill != Fill::Amounts);
+    let wanted =
+        inspector.heat.zip(news.verdict).map(|(heat, verdict)| (verdict.heats[heat as usize].clone(), heat.unit()));
+    if wanted.as_ref().map(|(grid, _)| Arc::as_ptr(grid)) != inspector.shown_heat.as_ref().map(Arc::as_ptr) {
+        inspector.shown_heat = wanted.as_ref().map(|(grid, _)| grid.clone());
+        overlay.set_amounts(wanted);
+    }
+}
+
+fn level_tab(ui: &mut Ui, editor: &mut Editor, shell: &mut Shell, news: &News) {
+    let (old, rules) = (editor.document.layout().clone(), editor.document.rules().clone());
+    let (mut layout, mut size, mut border) = (LevelLayout::clone(&old), old.size, old.border);
+    Grid::new("settings").num_columns(2).show(ui, |ui| {
+        ui.label("Name");
+        ui.add(TextEdit::singleline(&mut layout.name).desired_width(f32::INFINITY));
+        ui.end_row();
+        ui.label("Hint");
+        ui.add(TextEdit::multiline(&mut layout.hint).desired_rows(2).desired_width(f32::INFINITY));
+        ui.end_row();
+        ui.label("Size");
+        ui.horizontal(|ui| {
+            for (label, value, range) in [
+                ("", &mut size.width, 1..=MAX_SIDE),
+                ("by", &mut size.height, 1..=MAX_SIDE),
+                ("border", &mut border, 0..=MAX_SIDE / 2),
+            ] {
+                if !label.is_empty() {
+                    ui.label(label);
+                }
+                ui.add(DragValue::new(value).range(range).speed(0.2).update_while_editing(false));
+            }
+        });
+        ui.end_row();
+        ui.label("Wall cost");
+        ui.horizontal(|ui| {
+            let (mut by_level, mut cost) =
+                (layout.wall_cost.is_none(), layout.wall_cost.unwrap_or(rules.wall_cost[Grade::default()]).get());
+            ui.checkbox(&mut by_level, "By level");
+            ui.add_enabled(!by_level, DragValue::new(&mut cost).range(WallCost::RANGE));
+            layout.wall_cost = WallCost::new(cost).filter(|_| !by_level);
+        });
+    });
+    theme::section(ui, "Army");
+    army(ui, &mut layout.army, &rules);
+    if (size, border) != (old.size, old.border) {
+        match layout.resized(size, border, &rules) {
+            Ok(resized) => layout = resized,
+            Err(_) => shell.notices.say("Something would be left in the border or off the map: move it first"),
+        }
+    }
+    let widget = ui.ctx().dragged_id().or(ui.memory(|memory| memory.focused()));
+    let continuing = widget.is_some_and(|id| editor.inspector.last_edit == Some((id, editor.document.revision())));
+    if editor.document.change(layout, continuing) {
+        editor.inspector.last_edit = widget.map(|id| (id, editor.document.revision()));
+    }
+    if !news.warnings.is_empty() {
+        theme::section(ui, "Warnings");
+        news.warnings.iter().take(12).for_each(|warning| _ = ui.label(format!("• {warning}")));
+    }
+}
+
+fn army(ui: &mut Ui, army: &mut Vec<Squad>, rules: &Rules) {
+    let is_spell = |unit| matches!(unit, Unit::Spell(_));
+    let spare = |army: &[Squad], unit| {
+        let used: u32 = army.iter().filter(|it| is_spell(it.unit) == is_spell(unit)).map(|it| it.count).sum();
+        if is_spell(unit) { MAX_SPELLS } else { MAX_TROOPS }.saturating_sub(used)
+    };
+    let mut removed = None;
+    Grid::new("army").show(ui, |ui| {
+        for index in 0..army.len().min(100) {
+            let most = army[index].count + spare(army, army[index].unit);
+            let squad = &mut army[index];
+            let mut level = squad.grade.number();
+            ui.add_sized([100.0, 22.0], Label::new(rules[squad.unit].title()).truncate().halign(Align::Min));
+            ui.add(DragValue::new(&mut squad.count).range(0..=most).prefix("×").speed(0.3));
+            ui.add(DragValue::new(&mut level).range(1..=5).prefix("level ").speed(0.03));
+            squad.grade = Grade::clamped(level);
+            removed = removed.or(ui.small_button("×").on_hover_text("Remove").clicked().then_some(index));
+            ui.end_row();
+        }
+    });
+    removed.into_iter().for_each(|index| _ = army.remove(index));
+    ComboBox::from_id_salt("recruit").selected_text("Add a troop or spell").height(400.0).show_ui(ui, |ui| {
+        for (_, unit) in rules.unit_names() {
+            if ui.selectable_label(false, rules[unit].title()).clicked() {
+                army.push(Squad {
+                    unit,
+                    grade: Grade::default(),
+                    count: spare(army, unit).min(if is_spell(unit) { 1 } else { 5 }),
+                });
+            }
+        }
+    });
+}
+
+fn fields_tab(ui: &mut Ui, editor: &mut Editor, shell: &mut Shell) {
+    ui.horizontal(|ui| {
+        ui.checkbox(&mut editor.inspector.shows_routes, "Routes from the edge");
+        ui.checkbox(&mut editor.inspector.shows_zone, "No-deploy");
+    });
+    editor.with_subject(&ui.ctx().clone(), shell.wall_cost, |overlay, subject, _| {
+        overlay.layer_panel(ui, subject);
+        overlay.tools_panel(ui, subject, &mut shell.notices);
+        theme::section(ui, "Point");
+        overlay.probe_panel(ui, subject);
+    });
+}
+
+fn analysis_tab(ui: &mut Ui, editor: &mut Editor, shell: &mut Shell, news: &News) {
+    ui.checkbox(&mut editor.analyst.is_on, "Raid the level after each change");
+    let Some(Verdict { findings, best, .. }) = news.verdict.as_deref() else {
+        let waiting = if editor.analyst.is_on { "Raiding.." } else { "" };
+        ui.weak(news.error.as_ref().map_or(waiting.into(), ToString::to_string));
+        return;
+    };
+    ui.add(
+        ProgressBar::new(findings.raids as f32 / RAIDS as f32)
+            .text(format!("{} of {RAIDS} raids", findings.raids))
+            .corner_radius(6),
+    );
+    let before = editor.analyst.previous.as_ref();
+    Grid::new("means").show(ui, |ui| {
+        estimate(ui, "Stars", findings.mean_stars, before.map(|it| it.mean_stars), 2);
+        estimate(ui, "Destroyed, %", findings.destruction, before.map(|it| it.destruction), 1);
+    });
+    for (stars, percent) in findings.star_percent.iter().enumerate() {
+        let label = format!("{stars} star{}: {:.0}%", if stars == 1 { "" } else { "s" }, percent.mean);
+        ui.add(
+            ProgressBar::new(percent.mean as f32 / 100.0)
+                .text(label)
+                .desired_height(17.0)
+                .corner_radius(4)
+                .fill(Color32::from_rgb(170, 120, 20)),
+        );
+    }
+    if theme::sized_button(ui, "Watch the best attack", Tone::Plain, vec2(ui.available_width(), 36.0)).clicked() {
+        shell.go(Go::Watch(Box::new(best.clone())));
+    }
+    theme::section(ui, "Heat map");
+    ui.horizontal(|ui| {
+        for (heat, name) in [None].into_iter().chain(Heat::ALL.map(Some)).zip(["Off", "Traffic", "Deaths", "Breaches"])
+        {
+            if ui.selectable_value(&mut editor.inspector.heat, heat, name).changed() {
+                editor.overlay.layers.fill = if heat.is_some() { Fill::Amounts } else { Fill::None };
+            }
+        }
+    });
+    if editor.inspector.heat.is_some() {
+        editor.overlay.legend(ui);
+    }
+    ui.spacing_mut().item_spacing.y = 2.0;
+    theme::section(ui, "Weak points");
+    if let Some(side) = findings.weakest_side {
+        let doubt = if findings.sides_differ() { "" } else { ", but not clearly" };
+        ui.label(format!("The {} side is weakest{doubt}.", side.name())).on_hover_text("As seen in the top-down view");
+    }
+    findings
+        .breached_walls
+        .iter()
+        .take(3)
+        .for_each(|it| _ = ui.label(format!("The wall at {:?} falls in {:.0}% of raids.", it.at, it.percent)));
+    for idle in findings.idle_defences.iter().take(4) {
+        ui.label(format!("The {} at {:?} hardly fires.", idle.kind.replace('_', " "), idle.at));
+    }
+}
+
+/// A row with a mean, its margin, and the change since the previous layout, coloured if it is beyond chance.
+fn estimate(ui: &mut Ui, name: &str, now: Estimate, before: Option<Estimate>, places: usize) {
+    ui.label(name);
+    ui.colored_label(
+        theme::GOLD,
+        format!("{:.places$} ± {:.places$}", now.mean, (now.high - now.mean).max(now.mean - now.low)),
+    );
+    if let Some(before) = before {
+        let colour = if now.high < before.low {
+            theme::GOOD
+        } else if now.low > before.high {
+            theme::BAD
+        } else {
+            theme::FAINT
+        };
+        ui.colored_label(colour, format!("{:+.places$}", now.mean - before.mean))
+            .on_hover_text("Since the previous layout; green is harder to raid");
+    }
+    ui.end_row();
+}

@@ -1,0 +1,66 @@
+//! What follows from the layout, worked out again after each change: ground, terrain, fields and routes.
+
+use bevy_egui::egui::Context;
+
+use super::Editor;
+use crate::{
+    field::{Aim, FieldSet, TieBreak},
+    game::{
+        overlay::{Overlay, Subject},
+        scene::Turf,
+    },
+    inspect::Route,
+    lattice::{Point, Terrain, WallCost},
+    level::Layout,
+};
+
+/// How many routes are shown from round the edge.
+const EDGE_ROUTES: usize = 48;
+
+pub(super) struct Survey {
+    revision: u64,
+    pub turf: Turf,
+    terrain: Terrain,
+    fields: FieldSet,
+    routes: Option<(Aim, Vec<Route>)>,
+}
+
+impl Editor {
+    pub(super) fn survey(&mut self, ctx: &Context, wall_cost: Option<WallCost>) -> &Survey {
+        let (layout, rules, revision) = (self.document.layout(), self.document.rules(), self.document.revision());
+        let old = self.survey.take_if(|survey| survey.revision != revision);
+        self.survey.get_or_insert_with(|| {
+            let terrain = Layout { wall_cost: wall_cost.or(layout.wall_cost), ..Layout::clone(layout) }.terrain(rules);
+            let mut fields =
+                old.filter(|old| old.terrain.size() == layout.size).map(|old| old.fields).unwrap_or_default();
+            fields.invalidate();
+            Survey { revision, turf: Turf::new(ctx, layout, &layout.deploy_zone(rules)), terrain, fields, routes: None }
+        })
+    }
+
+    /// Looks at the field on show, and if they are shown, the routes that it gives from the map's edge.
+    pub(super) fn with_subject(
+        &mut self,
+        ctx: &Context,
+        wall_cost: Option<WallCost>,
+        look: impl FnOnce(&mut Overlay, &Subject, &[Route]),
+    ) {
+        self.survey(ctx, wall_cost);
+        let (layout, rules) = (&**self.document.layout(), &**self.document.rules());
+        let Some((Survey { revision, terrain, fields, routes, .. }, kind)) =
+            self.survey.as_mut().zip(self.overlay.troop(rules))
+        else {
+            return;
+        };
+        let (aim, struck) = (rules[kind].aim, |point: Point| Some(point.tiles()[0]));
+        routes.take_if(|(made_for, _)| *made_for != aim || !self.inspector.shows_routes);
+        if self.inspector.shows_routes && routes.is_none() {
+            let lookup = fields.lookup(terrain, aim, Point::default(), TieBreak::default());
+            let starts = layout.size.edge().step_by(layout.size.edge().count().div_ceil(EDGE_ROUTES));
+            *routes = Some((aim, starts.map(|start| Route::from_point(&lookup, start, struck)).collect()));
+        }
+        let lookup = fields.lookup(terrain, aim, self.overlay.viewpoint(layout), TieBreak::default());
+        let subject = Subject { lookup, layout, rules, version: *revision, struck: &struck, changed: &[] };
+        look(&mut self.overlay, &subject, routes.as_ref().map_or(&[], |(_, routes)| routes));
+    }
+}

@@ -1,0 +1,175 @@
+//! One palette, one font and one set of shapes for every screen.
+
+use std::sync::Arc;
+
+use bevy_egui::egui::{self, *};
+
+pub const PANEL: Color32 = Color32::from_rgb(35, 42, 62);
+pub const WELL: Color32 = Color32::from_rgb(22, 27, 42);
+pub const OUTLINE: Color32 = Color32::from_rgb(16, 18, 30);
+pub const TEXT: Color32 = Color32::from_rgb(244, 240, 230);
+pub const FAINT: Color32 = Color32::from_rgb(166, 176, 200);
+pub const GOLD: Color32 = Color32::from_rgb(255, 200, 61);
+pub const GOOD: Color32 = Color32::from_rgb(118, 214, 90);
+pub const BAD: Color32 = Color32::from_rgb(255, 98, 84);
+pub const SKY: Color32 = Color32::from_rgb(96, 196, 255);
+const CONTROL: Color32 = Color32::from_rgb(60, 72, 104);
+
+pub fn apply(ctx: &Context) {
+    let mut fonts = FontDefinitions::default();
+    fonts.font_data.insert("text".into(), Arc::new(FontData::from_static(notosans::BOLD_TTF)));
+    fonts.families.entry(FontFamily::Proportional).or_default().insert(0, "text".into());
+    fonts.families.entry(FontFamily::Monospace).or_default().push("text".into());
+    ctx.set_fonts(fonts);
+    ctx.set_theme(Theme::Dark);
+    // The window's size sets the zoom, and the keys for it belong to the map.
+    ctx.options_mut(|options| options.zoom_with_keyboard = false);
+    ctx.all_styles_mut(|style| {
+        let sizes =
+            [(TextStyle::Heading, 22.0), (TextStyle::Body, 13.5), (TextStyle::Button, 13.5), (TextStyle::Small, 11.5)];
+        style.text_styles.extend(sizes.map(|(kind, size)| (kind, FontId::proportional(size))));
+        style.text_styles.insert(TextStyle::Monospace, FontId::monospace(13.0));
+        (style.spacing.item_spacing, style.spacing.button_padding) = (vec2(7.0, 6.0), vec2(8.0, 3.0));
+        style.spacing.interact_size.y = 22.0;
+        style.spacing.scroll = style::ScrollStyle::thin();
+        style.interaction.selectable_labels = false;
+        style.interaction.tooltip_delay = 0.25;
+        let visuals = &mut style.visuals;
+        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, WELL);
+        (visuals.window_stroke, visuals.window_corner_radius) = (Stroke::new(2.0, OUTLINE), 12.into());
+        (visuals.window_shadow, visuals.popup_shadow) = (Shadow::NONE, Shadow::NONE);
+        (visuals.weak_text_color, visuals.faint_bg_color) = (Some(FAINT), WELL);
+        (visuals.selection.bg_fill, visuals.selection.stroke) =
+            (Color32::from_rgb(44, 116, 200), Stroke::new(1.0, Color32::WHITE));
+        visuals.slider_trailing_fill = true;
+        // A blinking cursor would keep an idle window drawing.
+        visuals.text_cursor.blink = false;
+        let widgets = &mut visuals.widgets;
+        let lit = CONTROL.lerp_to_gamma(Color32::WHITE, 0.18);
+        let states = [
+            (&mut widgets.inactive, CONTROL),
+            (&mut widgets.hovered, lit),
+            (&mut widgets.active, lit),
+            (&mut widgets.open, lit),
+        ];
+        for (state, fill) in states {
+            (state.bg_fill, state.weak_bg_fill, state.fg_stroke.color, state.corner_radius) =
+                (fill, fill, TEXT, 6.into());
+        }
+        (widgets.noninteractive.fg_stroke.color, widgets.noninteractive.bg_stroke.color) = (TEXT, CONTROL);
+    });
+}
+
+/// A see-through colour. The renderer blends in linear light, so egui's own premultiplying would turn it grey.
+pub fn veil(colour: Color32, opacity: f32) -> Color32 {
+    let opacity = opacity.clamp(0.0, 1.0);
+    let [red, green, blue, _] = colour.to_array().map(|part| (f32::from(part) * opacity.powf(1.0 / 2.2)) as u8);
+    Color32::from_rgba_premultiplied(red, green, blue, (opacity * 255.0) as u8)
+}
+
+pub fn rgb([red, green, blue]: crate::picture::Rgb) -> Color32 {
+    Color32::from_rgb(red, green, blue)
+}
+
+/// A rounded plate that floats over the map.
+pub fn card() -> Frame {
+    Frame::new().fill(PANEL).stroke(Stroke::new(2.0, OUTLINE)).corner_radius(12).inner_margin(Margin::symmetric(12, 8))
+}
+
+/// A panel along an edge of the window.
+pub fn panel() -> Frame {
+    Frame::new().fill(PANEL).inner_margin(Margin::symmetric(10, 7))
+}
+
+/// A question or a message in front of everything else.
+pub fn dialog<T>(ctx: &Context, name: &str, contents: impl FnOnce(&mut Ui) -> T) -> ModalResponse<T> {
+    Modal::new(Id::new(name))
+        .frame(card().inner_margin(20))
+        .backdrop_color(Color32::from_black_alpha(150))
+        .show(ctx, contents)
+}
+
+/// An error report, in columns that line up.
+pub fn error_text(ui: &mut Ui, text: &str) {
+    let room = ui.ctx().content_rect().size();
+    Frame::new().fill(WELL).corner_radius(8).inner_margin(10).show(ui, |ui| {
+        let area = ScrollArea::both().max_height(room.y * 0.5).max_width((room.x * 0.8).min(900.0));
+        area.min_scrolled_height(room.y * 0.3).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            for line in text.lines().take(300) {
+                let colour = if line.starts_with("error") {
+                    BAD
+                } else if line.contains("= help") {
+                    SKY
+                } else {
+                    TEXT
+                };
+                let label = Label::new(RichText::new(line).monospace().color(colour));
+                ui.add(if text.lines().nth(1).is_some() { label.extend() } else { label.wrap() });
+            }
+        });
+    });
+}
+
+/// A section's title within a panel.
+pub fn section(ui: &mut Ui, title: &str) {
+    ui.add_space(4.0);
+    ui.label(RichText::new(title).color(GOLD).size(14.5));
+}
+
+/// Text with a dark edge, to read on any ground.
+pub fn outlined(painter: &Painter, at: Pos2, anchor: Align2, text: &str, size: f32, colour: Color32) -> Rect {
+    let galley = painter.layout_no_wrap(text.into(), FontId::proportional(size), Color32::PLACEHOLDER);
+    let (rect, edge) = (anchor.anchor_size(at, galley.size()), (size / 14.0).clamp(1.0, 2.5));
+    for (x, y) in [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (0.0, 1.6)] {
+        painter.galley(rect.min + vec2(x, y) * edge, galley.clone(), OUTLINE);
+    }
+    painter.galley(rect.min, galley, colour);
+    rect
+}
+
+/// What a large button is for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tone {
+    /// The obvious next thing.
+    Go,
+    Plain,
+    /// Gives something up.
+    Danger,
+}
+
+/// A chunky button.
+pub fn button(ui: &mut Ui, text: &str, tone: Tone) -> Response {
+    let width = ui.painter().layout_no_wrap(text.into(), FontId::proportional(17.0), TEXT).size().x;
+    sized_button(ui, text, tone, vec2((width + 36.0).max(110.0), 42.0))
+}
+
+pub fn sized_button(ui: &mut Ui, text: &str, tone: Tone, size: Vec2) -> Response {
+    let (response, face) = slab(ui, tone, size);
+    outlined(ui.painter(), face.center(), Align2::CENTER_CENTER, text, (size.y * 0.41).round(), Color32::WHITE);
+    response
+}
+
+/// The body of a chunky button, and the face on which to draw its label.
+pub fn slab(ui: &mut Ui, tone: Tone, size: Vec2) -> (Response, Rect) {
+    let (rect, response) = ui.allocate_exact_size(size, Sense::click());
+    let colour = match tone {
+        Tone::Go => Color32::from_rgb(247, 160, 34),
+        Tone::Plain => Color32::from_rgb(58, 128, 214),
+        Tone::Danger => Color32::from_rgb(214, 74, 64),
+    };
+    let colour =
+        colour.lerp_to_gamma(Color32::WHITE, if response.hovered() || response.has_focus() { 0.16 } else { 0.0 });
+    let (radius, depth) =
+        ((size.y * 0.25).min(12.0), if response.is_pointer_button_down_on() { 1.0 } else { size.y * 0.09 });
+    let face = rect.shrink(2.0).with_max_y(rect.max.y - 2.0 - depth);
+    let painter = ui.painter();
+    painter.rect(rect, radius, colour.lerp_to_gamma(OUTLINE, 0.45), Stroke::new(2.0, OUTLINE), StrokeKind::Inside);
+    painter.rect_filled(face, radius - 2.0, colour);
+    painter.rect_filled(
+        face.shrink(2.5).with_max_y(face.center().y),
+        radius - 4.0,
+        colour.lerp_to_gamma(Color32::WHITE, 0.15),
+    );
+    (response.on_hover_cursor(egui::CursorIcon::PointingHand), face)
+}

@@ -1,0 +1,96 @@
+//! Small pieces of interface made of the game's art.
+
+use bevy_egui::egui::*;
+use egui_file_dialog::{DialogState, FileDialog};
+
+use super::theme::{self, Tone};
+use crate::{game::scene::Art, picture::Scale, rules::Grade};
+
+/// A small square button with one of the built-in icons.
+pub fn icon_button(ui: &mut Ui, art: &mut Art, icon: &'static str, tone: Tone, tip: &str) -> bool {
+    let (response, face) = theme::slab(ui, tone, Vec2::splat(34.0));
+    art.icon(ui.painter(), icon, face.center(), 19.0);
+    response.on_hover_text(tip).clicked()
+}
+
+/// Three stars in a row about `centre`, each `size` across, of which `earned` are filled. A fraction makes the last pop.
+pub fn stars(painter: &Painter, art: &mut Art, centre: Pos2, size: f32, earned: f32) {
+    for nth in [0.0, 1.0, 2.0] {
+        let at = centre + vec2((nth - 1.0) * size * 1.05, 0.0);
+        art.icon(painter, "star-empty", at, size);
+        let grown = (earned - nth).min(1.0);
+        if grown > 0.0 {
+            art.icon(painter, "star", at, size * (grown + 0.7 * (grown * std::f32::consts::PI).sin()));
+        }
+    }
+}
+
+/// A row of five buttons for a level. Returns whether it changed.
+pub fn grade_picker(ui: &mut Ui, grade: &mut Grade) -> bool {
+    let row = ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        ui.label("Level ");
+        Grade::ALL.map(|it| ui.selectable_value(grade, it, it.to_string()).changed()).contains(&true)
+    });
+    row.inner
+}
+
+/// A colour scale with the values at its ends.
+pub fn legend(ui: &mut Ui, scale: Scale, low: &str, high: &str) {
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 27.0), Sense::hover());
+    let mut mesh = Mesh::default();
+    for nth in 0..32 {
+        let [from, to] = [nth, nth + 1].map(|nth| rect.left() + rect.width() * nth as f32 / 32.0);
+        mesh.add_colored_rect(
+            Rect::from_x_y_ranges(from..=to, rect.top()..=rect.top() + 10.0),
+            theme::rgb(scale.colour(nth as f32 / 31.0)),
+        );
+    }
+    ui.painter().add(mesh);
+    for (at, anchor, text) in
+        [(rect.left_bottom(), Align2::LEFT_BOTTOM, low), (rect.right_bottom(), Align2::RIGHT_BOTTOM, high)]
+    {
+        ui.painter().text(at, anchor, text, FontId::proportional(11.5), theme::FAINT);
+    }
+}
+
+/// A file dialog that keeps the map behind it from being clicked, and remembers what the file is wanted for.
+pub struct Picker<T> {
+    open: Option<(Box<FileDialog>, T)>,
+}
+
+impl<T> Default for Picker<T> {
+    fn default() -> Self {
+        Self { open: None }
+    }
+}
+
+impl<T> Picker<T> {
+    /// Asks for a file to read, or with a suggested name for one to write. Replacing a file has to be confirmed.
+    pub fn ask(&mut self, purpose: T, title: &str, suggested: Option<&str>) {
+        let dialog = FileDialog::new()
+            .title(title)
+            .as_modal(true)
+            .anchor(Align2::CENTER_CENTER, Vec2::ZERO)
+            .default_size([720.0, 400.0]);
+        let mut dialog = dialog.default_file_name(suggested.unwrap_or_default());
+        if suggested.is_some() {
+            dialog.save_file()
+        } else {
+            dialog.pick_file()
+        }
+        self.open = Some((Box::new(dialog), purpose));
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.open.is_some()
+    }
+
+    /// Shows the dialog, and gives the answer once there is one.
+    pub fn show(&mut self, ctx: &Context) -> Option<(T, std::path::PathBuf)> {
+        let (dialog, _) = self.open.as_mut()?;
+        dialog.update(ctx);
+        let (mut dialog, purpose) = self.open.take_if(|(dialog, _)| *dialog.state() != DialogState::Open)?;
+        Some((purpose, dialog.take_picked()?))
+    }
+}

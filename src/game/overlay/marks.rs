@@ -1,0 +1,189 @@
+//! Numbers, arrows, contours, ranges and routes. Each is thinned to what the zoom can show, and batched.
+
+use bevy_egui::egui::{epaint::Vertex, *};
+
+use super::{Picture, Subject};
+use crate::{
+    field::Action,
+    game::{
+        hud::theme::{self, rgb, veil},
+        scene::{Place, Stage},
+    },
+    inspect::Route,
+    lattice::{Ground, Point, Size, TileBox},
+    picture::Scale,
+    rules::Hits,
+};
+
+/// The glyphs of the ten digits at one size, to stamp numbers out of without laying each one out.
+struct Digits {
+    quads: Vec<[Vertex; 4]>,
+    /// A digit's width, and the height of its ink.
+    size: Vec2,
+    /// From the top of the line to the middle of the ink.
+    middle: f32,
+    pixels_per_point: f32,
+}
+
+impl Digits {
+    fn new(painter: &Painter, size: f32) -> Self {
+        let galleys: Vec<_> = ('0'..='9')
+            .map(|it| painter.layout_no_wrap(it.into(), FontId::proportional(size), Color32::WHITE))
+            .collect();
+        let [width, height] = painter.fonts(|fonts| fonts.font_image_size());
+        let normalised =
+            |vertex: &Vertex| Vertex { uv: pos2(vertex.uv.x / width as f32, vertex.uv.y / height as f32), ..*vertex };
+        let quad = |galley: &std::sync::Arc<Galley>| {
+            Some(galley.rows.first()?.visuals.mesh.vertices.first_chunk::<4>()?.each_ref().map(normalised))
+        };
+        let (zero, pixels_per_point) = (&galleys[0], painter.pixels_per_point());
+        let size = vec2((zero.size().x * pixels_per_point).round() / pixels_per_point, zero.mesh_bounds.height());
+        Self {
+            quads: galleys.iter().filter_map(quad).collect(),
+            size,
+            middle: zero.mesh_bounds.center().y,
+            pixels_per_point,
+        }
+    }
+
+    /// Adds a number, centred, on whole pixels so that it is crisp.
+    fn stamp(&self, mesh: &mut Mesh, mut number: u32, centre: Pos2, color: Color32) {
+        let count = digit_count(number);
+        let corner = centre.to_vec2() - vec2(self.size.x * count as f32 / 2.0, self.middle);
+        let corner = (corner * self.pixels_per_point).round() / self.pixels_per_point;
+        for place in (0..count).rev() {
+            let Some(quad) = self.quads.get(number as usize % 10) else { return };
+            let (first, shift) = (mesh.vertices.len() as u32, corner + vec2(place as f32 * self.size.x, 0.0));
+            mesh.vertices.extend(quad.map(|vertex| Vertex { pos: vertex.pos + shift, color, ..vertex }));
+            mesh.indices.extend([0, 1, 2, 2, 1, 3].map(|corner| first + corner));
+            number /= 10;
+        }
+    }
+}
+
+fn digit_count(number: u32) -> u32 {
+    number.max(1).ilog10() + 1
+}
+
+/// The fewest points between labels of this size at which no two touch.
+fn thinning(stage: &Stage, label: Vec2) -> i32 {
+    // Isometric neighbours lie a stride across and half a stride down, or twice that on one axis alone.
+    let room =
+        if stage.view.flat { label.max_elem() } else { label.x.min(2.0 * label.y).max(label.x / 2.0).max(label.y) };
+    (room / stage.view.stride()).ceil().max(1.0) as i32
+}
+
+pub(super) fn numbers_and_arrows(stage: &Stage, picture: &Picture, subject: &Subject) {
+    let (layers, lookup, stride) = (picture.made.layers, &subject.lookup, stage.view.stride());
+    let digits =
+        Digits::new(&stage.painter, (stride * if stage.view.flat { 0.4 } else { 0.36 }).clamp(11.0, 26.0).round());
+    let small = Digits::new(&stage.painter, 10.0);
+    let widest = digit_count(picture.distances.largest).max(2) as f32;
+    let label =
+        vec2(digits.size.x * widest + 3.0, digits.size.y + 2.0) + Vec2::splat(if layers.arrows { 7.0 } else { 0.0 });
+    let every = thinning(stage, if layers.numbers { label } else { Vec2::splat(15.0) });
+    let mut mesh = Mesh::default();
+    for point in stage.view.points(subject.layout.size, every) {
+        let Some(distance) =
+            picture.distances.values[point].filter(|&it| picture.made.wave.is_none_or(|front| it <= front))
+        else {
+            continue;
+        };
+        let (at, [red, green, blue, alpha]) = (stage.view.screen(point), picture.colours[point].to_array());
+        let ink = if alpha < 200 { Color32::BLACK } else { rgb(Scale::ink([red, green, blue])) };
+        if layers.numbers {
+            match lookup.terrain.ground(point) {
+                // With room for it, a wall point shows its own cost too.
+                Ground::Wall(cost) if layers.obstacles && stride > 42.0 => {
+                    digits.stamp(&mut mesh, distance, at - vec2(0.0, 5.0), ink);
+                    small.stamp(
+                        &mut mesh,
+                        cost.get().into(),
+                        at + vec2(0.0, digits.size.y / 2.0 + 2.0),
+                        Color32::from_rgb(110, 20, 0),
+                    );
+                }
+                _ => digits.stamp(&mut mesh, distance, at, ink),
+            }
+        }
+        if let Some(Action::Move(dir) | Action::AttackWall(dir)) =
+            (layers.arrows && distance > 0).then(|| lookup.action(point)).flatten()
+        {
+            let along = stage.view.stretch(vec2(dir.offset().0 as f32, dir.offset().1 as f32)).normalized();
+            let length = (stride * every as f32 * 0.2).clamp(5.0, 12.0);
+            // Beside a number, the arrow starts where its direction leaves the number's box.
+            let half = vec2(digits.size.x * digit_count(distance) as f32, digits.size.y) / 2.0 + Vec2::splat(1.5);
+            let (start, length) =
+                if layers.numbers { ((half / along.abs()).min_elem(), length) } else { (-length * 0.9, length * 1.8) };
+            let (base, first) = (at + along * start, mesh.vertices.len() as u32);
+            let wing = along.rot90() * (length * 0.45).min(4.5);
+            [base + along * length, base + wing, base - wing]
+                .into_iter()
+                .for_each(|corner| mesh.colored_vertex(corner, veil(ink, 0.85)));
+            mesh.add_triangle(first, first + 1, first + 2);
+        }
+    }
+    stage.painter.add(mesh);
+}
+
+/// The round distance between contours: about ten to the field.
+pub(super) fn contour_interval(largest: u32) -> u32 {
+    (0..)
+        .flat_map(|power| [2, 5, 10].map(|it| it * 10u32.pow(power)))
+        .find(|interval| interval * 14 >= largest)
+        .unwrap_or(2)
+}
+
+/// Marching squares, with at most one line through a square so that a wall's cliff stays one line.
+pub(super) fn contours(stage: &Stage, picture: &Picture, size: Size) {
+    let (every, interval) = (thinning(stage, Vec2::splat(5.0)), contour_interval(picture.distances.largest));
+    let mut mesh = Mesh::default();
+    for point in stage.view.points(size, every) {
+        let corners = [(0, 0), (every, 0), (every, every), (0, every)].map(|(x, y)| point.offset(x, y));
+        let [Some(a), Some(b), Some(c), Some(d)] = corners.map(|it| picture.distances.values.get(it).flatten()) else {
+            continue;
+        };
+        let values = [a, b, c, d];
+        let level = (a.min(b).min(c).min(d).div_ceil(interval) * interval) as f32 + 0.5;
+        let crossing = |side: usize| {
+            let (from, to) = (values[side] as f32, values[(side + 1) % 4] as f32);
+            let place =
+                || Place::from(corners[side]).toward(corners[(side + 1) % 4].into(), (level - from) / (to - from));
+            ((from < level) != (to < level)).then(|| stage.view.screen(place()))
+        };
+        let mut crossings = (0..4).filter_map(crossing);
+        while let Some((from, to)) = crossings.next().zip(crossings.next()) {
+            let (side, first) = ((to - from).normalized().rot90() * 0.7, mesh.vertices.len() as u32);
+            [from + side, from - side, to + side, to - side]
+                .into_iter()
+                .for_each(|it| mesh.colored_vertex(it, veil(theme::OUTLINE, 0.8)));
+            mesh.indices.extend([0, 1, 2, 2, 1, 3].map(|corner| first + corner));
+        }
+    }
+    stage.painter.add(mesh);
+}
+
+pub(super) fn ranges(stage: &Stage, subject: &Subject) {
+    for building in subject.lookup.terrain.standing() {
+        let Some(weapon) = subject.rules[subject.layout.buildings[building.id.index()].kind].weapon() else { continue };
+        let colour = if weapon.hits == Hits::Air { theme::SKY } else { theme::BAD };
+        for radius in [weapon.range, weapon.min_range] {
+            stage.ring(building.body.centre, radius, Color32::TRANSPARENT, (1.5, colour));
+        }
+    }
+}
+
+/// A route, the walls that it breaks and the building at its end.
+pub fn route(stage: &Stage, route: &Route, subject: &Subject, width: f32, colour: Color32) {
+    if let Some(target) = route.target {
+        let footprint = subject.layout.buildings[target.index()].footprint(subject.rules);
+        stage.tiles(footprint.tiles(), Color32::TRANSPARENT, (width * 0.7, colour));
+    }
+    stage.path(&route.points, width, colour);
+    for &wall in &route.walls {
+        stage.tiles(TileBox::spanning(wall, wall), veil(theme::BAD, 0.55), (width * 0.7, theme::BAD));
+    }
+    let end: Option<&Point> = route.points.last();
+    end.into_iter()
+        .for_each(|&end| _ = stage.painter.circle(stage.view.screen(end), width + 1.0, colour, (1.0, theme::OUTLINE)));
+}

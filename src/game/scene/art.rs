@@ -1,0 +1,236 @@
+//! The SVG pictures, built in or beside the rules, and their poses. `docs/art.md` has the format.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use bevy::platform::collections::HashMap;
+use bevy_egui::egui::{Color32, Context, Mesh, Painter, Pos2, Rect, Vec2, vec2};
+use include_dir::{Dir, include_dir};
+use resvg::usvg::{self, roxmltree};
+
+use super::atlas::{Atlas, Cut, Drawing};
+use crate::{
+    rules::{BuildingRule, Grade, Rules, Unit},
+    source::{Error, Source},
+};
+
+static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/art");
+
+/// The colour of the trim at each level.
+const TRIM: [&str; 5] = ["#b9814a", "#aab4bf", "#ffc83d", "#b06cf0", "#39e0d0"];
+
+/// One SVG file.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Picture(u16);
+
+/// One pose of a picture, at one level.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Sprite {
+    picture: Picture,
+    pose: &'static str,
+    grade: Grade,
+}
+
+impl Picture {
+    pub fn pose(self, pose: &'static str) -> Sprite {
+        self.graded(pose, Grade::default())
+    }
+
+    pub fn graded(self, pose: &'static str, grade: Grade) -> Sprite {
+        Sprite { picture: self, pose, grade }
+    }
+}
+
+struct File {
+    text: String,
+    poses: Vec<String>,
+    view_box: Option<[f32; 4]>,
+    /// The height from which shots leave.
+    muzzle: f32,
+}
+
+impl File {
+    fn parse(text: &str) -> Result<Self, roxmltree::Error> {
+        let document = roxmltree::Document::parse_with_options(
+            text,
+            roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() },
+        )?;
+        let root = document.root_element();
+        let poses = root
+            .children()
+            .filter_map(|node| node.attribute("class")?.strip_prefix("pose "))
+            .map(String::from)
+            .collect();
+        let numbers = root.attribute("viewBox").unwrap_or_default().split([' ', ',']).filter_map(|it| it.parse().ok());
+        let muzzle = root.attribute("data-muzzle").and_then(|it| it.parse().ok()).unwrap_or(100.0);
+        Ok(Self { poses, view_box: numbers.collect::<Vec<_>>().try_into().ok(), muzzle, text: text.into() })
+    }
+
+    fn drawing(&self, Sprite { pose, grade, .. }: Sprite) -> Option<Drawing> {
+        let has = |pose: &&str| self.poses.iter().any(|it| it == pose);
+        // What is drawn with the body has no stand-in, or the body would be drawn twice.
+        let is_extra = pose == "ground" || pose.starts_with("aim");
+        let pose = if is_extra {
+            Some(pose).filter(has)?
+        } else {
+            [pose, "body", "front-walk0"].into_iter().find(has).unwrap_or("body")
+        };
+        let level = grade.number();
+        let hidden: String = (1..=5)
+            .filter(|&it| it != level)
+            .map(|it| format!(",.only{it}") + &format!(",.lv{it}").repeat(usize::from(it > level)))
+            .collect();
+        let style = format!(
+            "svg{{color:{}}} .pose{hidden}{{display:none}} .{pose}{{display:inline}}",
+            TRIM[level as usize - 1]
+        );
+        let options = usvg::Options { style_sheet: Some(style), ..Default::default() };
+        let tree = usvg::Tree::from_str(&self.text, &options, &Default::default()).ok()?;
+        let [left, top, width, _] =
+            self.view_box.unwrap_or([tree.size().width() / -2.0, -tree.size().height(), tree.size().width(), 0.0]);
+        Drawing::new(tree, vec2(left, top), width)
+    }
+}
+
+pub struct Art {
+    /// Where a rules file's own pictures are.
+    folder: PathBuf,
+    files: Vec<File>,
+    names: HashMap<String, Option<Picture>>,
+    drawings: HashMap<Sprite, Option<Arc<Drawing>>>,
+    atlas: Atlas<Sprite>,
+    errors: Vec<Error>,
+}
+
+impl Art {
+    pub fn new(folder: Option<&Path>) -> Self {
+        let folder = folder.unwrap_or(".".as_ref()).into();
+        Self {
+            folder,
+            files: Vec::new(),
+            names: HashMap::new(),
+            drawings: HashMap::new(),
+            atlas: Atlas::default(),
+            errors: Vec::new(),
+        }
+    }
+
+    /// Has every picture read again, since the rules that name them have changed.
+    pub fn forget_files(&mut self) {
+        *self = Self::new(Some(&self.folder));
+    }
+
+    pub fn begin_frame(&mut self) {
+        self.atlas.begin_frame();
+    }
+
+    /// What went wrong with the rules' own pictures since this was last asked.
+    pub fn take_errors(&mut self) -> Vec<Error> {
+        std::mem::take(&mut self.errors)
+    }
+
+    fn find(&mut self, name: &str) -> Option<Picture> {
+        if let Some(&known) = self.names.get(name) {
+            return known;
+        }
+        let file = if name.ends_with(".svg") {
+            let parse =
+                |it: Source| File::parse(it.text()).map_err(|cause| Error::new(format!("{}: {cause}", it.name())));
+            Source::read(&self.folder.join(name)).and_then(parse).map_err(|error| self.errors.push(error)).ok()
+        } else {
+            BUILT_IN.get_file(format!("{name}.svg")).and_then(|file| File::parse(file.contents_utf8()?).ok())
+        };
+        let picture = file.map(|file| {
+            self.files.push(file);
+            Picture(self.files.len() as u16 - 1)
+        });
+        self.names.insert(name.into(), picture);
+        picture
+    }
+
+    /// One of the game's own pictures.
+    pub fn built_in(&mut self, name: &str) -> Picture {
+        self.find(name).expect("the built-in art is complete")
+    }
+
+    /// A troop's or spell's picture.
+    pub fn of_unit(&mut self, unit: Unit, rules: &Rules) -> Picture {
+        let stand_in = if matches!(unit, Unit::Troop(_)) { "troop" } else { "spell" };
+        self.find(&rules[unit].art).unwrap_or_else(|| self.built_in(stand_in))
+    }
+
+    /// A building's picture, and the factor that fits it to the footprint.
+    pub fn of_building(&mut self, rule: &BuildingRule) -> (Picture, f32) {
+        let (picture, drawn_for) = match self.find(&rule.label.art) {
+            Some(picture) => {
+                let built_in = Rules::built_in();
+                let model = built_in.buildings().find(|(_, it)| it.label.art == rule.label.art);
+                (picture, model.map_or(rule.size, |(_, it)| it.size))
+            }
+            None if rule.trap().is_some() => (self.built_in("trap"), 1),
+            None => (self.built_in("building"), 3),
+        };
+        (picture, rule.size as f32 / drawn_for as f32)
+    }
+
+    pub fn muzzle(&self, picture: Picture) -> f32 {
+        self.files[picture.0 as usize].muzzle
+    }
+
+    /// A sprite's pixels, sharp at `scale` screen points for each of its own pixels.
+    pub(super) fn cut(&mut self, ctx: &Context, sprite: Sprite, pixels: f32) -> Option<Cut> {
+        let (files, drawings) = (&self.files, &mut self.drawings);
+        let drawing = || {
+            drawings
+                .entry(sprite)
+                .or_insert_with(|| files[sprite.picture.0 as usize].drawing(sprite).map(Arc::new))
+                .clone()
+        };
+        self.atlas.cut(ctx, sprite, pixels, drawing)
+    }
+
+    /// Draws a sprite in the interface, with its anchor at `at`.
+    pub fn paint(&mut self, painter: &Painter, sprite: Sprite, at: Pos2, scale: f32, tint: Color32) {
+        let Some(cut) = self.cut(painter.ctx(), sprite, scale * painter.pixels_per_point()) else { return };
+        let mut mesh = Mesh::with_texture(cut.texture);
+        mesh.add_rect_with_uv((cut.rect * scale).translate(at.to_vec2()), cut.uv, tint);
+        painter.add(mesh);
+    }
+
+    /// Draws one of the built-in icons.
+    pub fn icon(&mut self, painter: &Painter, name: &'static str, centre: Pos2, size: f32) {
+        let sprite = self.built_in("icons").pose(name);
+        self.paint(painter, sprite, centre, size / 100.0, Color32::WHITE);
+    }
+
+    /// Draws a troop's or spell's portrait in a square.
+    pub fn portrait(
+        &mut self,
+        painter: &Painter,
+        unit: Unit,
+        grade: Grade,
+        rules: &Rules,
+        square: Rect,
+        tint: Color32,
+    ) {
+        let sprite = self.of_unit(unit, rules).graded("portrait", grade);
+        self.paint(&painter.with_clip_rect(square), sprite, square.center_bottom(), square.width() / 100.0, tint);
+    }
+
+    /// Draws a whole building in a square.
+    pub fn miniature(&mut self, painter: &Painter, rule: &BuildingRule, grade: Grade, square: Rect) {
+        let (picture, fit) = self.of_building(rule);
+        let scale = fit * square.width() / (85.0 * rule.size as f32 + 55.0);
+        for pose in ["body", "aim3"] {
+            self.paint(
+                painter,
+                picture.graded(pose, grade),
+                square.center() + Vec2::DOWN * square.height() * 0.26,
+                scale,
+                Color32::WHITE,
+            );
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! Shots in the air and spells on the ground.
+
+use bevy_egui::egui::{Color32, vec2};
+
+use super::{Place, Pose, Stage, art::Picture, scatter, troops::ALTITUDE};
+use crate::{
+    game::hud::theme::veil,
+    raid::Raid,
+    rules::{Grade, Hits, Length, SpellRule},
+};
+
+const SHOTS: [&str; 6] = ["ball", "arrow", "shell", "fireball", "rocket", "spark"];
+
+/// A path through the air between two places, each with a height in the art's own pixels.
+pub(super) struct Flight {
+    pub from: (Place, f32),
+    pub to: (Place, f32),
+    /// The height of its arc, as a part of its length.
+    pub arc: f32,
+}
+
+impl Flight {
+    fn at(&self, part: f32) -> (Place, f32) {
+        let length = (self.to.0.0 - self.from.0.0).length() * 32.0;
+        (
+            self.from.0.toward(self.to.0, part),
+            self.from.1 + (self.to.1 - self.from.1) * part + 4.0 * self.arc * length * part * (1.0 - part),
+        )
+    }
+
+    /// Queues the shot called `name`, `part` of the way along and pointing where it goes.
+    pub fn draw(&self, stage: &mut Stage, effects: Picture, name: &str, part: f32, size: f32) {
+        let part = part.clamp(0.0, 1.0);
+        let [(at, height), (next, next_height)] = [part, part + 0.02].map(|part| self.at(part));
+        let heading = stage.view.stretch(next.0 - at.0) - vec2(0.0, (next_height - height) * stage.view.scale);
+        let pose = SHOTS.into_iter().find(|it| *it == name).unwrap_or(SHOTS[0]);
+        stage.put(
+            effects.pose(pose),
+            Pose { size, angle: heading.angle(), nearer: 600.0, ..Pose::at(at).lifted(height) },
+        );
+    }
+}
+
+/// Queues the defences' shots. `time` is in ticks.
+pub fn draw_shots(stage: &mut Stage, raid: &Raid, time: f32) {
+    let (level, effects) = (raid.level(), stage.art.built_in("effects"));
+    for shot in raid.shots().iter().filter(|_| !raid.is_over()) {
+        let placed = level.layout.buildings[shot.from.index()];
+        let rule = &level.rules[placed.kind];
+        let Some(weapon) = rule.weapon().filter(|_| stage.shows(shot.to.into(), 1_500.0)) else { continue };
+        let (picture, size) = stage.art.of_building(rule);
+        let from = (placed.footprint(&level.rules).centre().into(), stage.art.muzzle(picture) * size);
+        let to = (
+            shot.to.into(),
+            if shot.layer == Hits::Air {
+                ALTITUDE + 70.0
+            } else if weapon.lobbed {
+                0.0
+            } else {
+                40.0
+            },
+        );
+        let flight = Flight { from, to, arc: if weapon.lobbed { 0.6 } else { 0.08 } };
+        let part = (time - shot.fired_at.0 as f32) / (shot.lands_at - shot.fired_at).0 as f32;
+        flight.draw(stage, effects, &weapon.shot, part, 1.3);
+        if weapon.lobbed {
+            stage.put(effects.pose("shadow"), Pose { size: 0.7, ..Pose::at(flight.at(part).0) });
+        }
+    }
+}
+
+/// The colour that a spell glows in, by what it does.
+pub fn spell_colour(rule: &SpellRule) -> Color32 {
+    match (rule.bridges_walls, rule.heal[Grade::default()].0 > 0) {
+        (true, _) => Color32::from_rgb(90, 255, 200),
+        (_, true) => Color32::from_rgb(255, 226, 90),
+        _ => Color32::from_rgb(206, 84, 255),
+    }
+}
+
+/// Draws each spell's glow, and queues its rising sparks.
+pub fn draw_spells(stage: &mut Stage, raid: &Raid, time: f32) {
+    let (rules, mote) = (&*raid.level().rules, stage.art.built_in("effects").pose("mote"));
+    for spell in raid.spells().iter().rev().take(32) {
+        let (rule, age, left) =
+            (&rules[spell.kind], time - spell.cast_at.0 as f32, spell.ends_at(rules).0 as f32 - time);
+        let (colour, strength) = (spell_colour(rule), (left / 15.0).clamp(0.25, 1.0));
+        let radius = rule.radius.0 as f32 * (0.3 + age / 6.0).min(1.0);
+        stage.ring(spell.centre, Length(radius as i32), veil(colour, 0.3 * strength), (3.0, veil(colour, strength)));
+        let pulse = (age / 25.0).fract();
+        stage.ring(
+            spell.centre,
+            Length((radius * pulse) as i32),
+            Color32::TRANSPARENT,
+            (2.0, veil(Color32::WHITE, 0.6 * (1.0 - pulse))),
+        );
+        for nth in 0..16 {
+            let life = age / 30.0 + scatter(nth);
+            let (rise, spark) = (life.fract(), (spell.centre, nth, life as u32));
+            let away = bevy_egui::egui::Vec2::angled(scatter(spark) * 6.3) * scatter((spark, 1)).sqrt() * radius
+                / Length::POINT.0 as f32;
+            let pose = Pose {
+                tint: colour.lerp_to_gamma(Color32::WHITE, 0.5),
+                size: 1.6,
+                ..Pose::at(Place::from(spell.centre).offset(away.x, away.y))
+            };
+            stage.put(mote, pose.lifted(110.0 * rise).faded((1.0 - rise) * strength));
+        }
+    }
+}

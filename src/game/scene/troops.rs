@@ -1,0 +1,129 @@
+//! Troops, drawn smoothly between ticks.
+
+use bevy_egui::egui::{Color32, Pos2, Vec2, vec2};
+
+use super::{Place, Pose, Stage, missiles, scatter};
+use crate::{
+    game::hud::theme,
+    lattice::Moves,
+    raid::{Raid, Spot, Task, TroopId, TroopView},
+    rules::{Percent, Unit},
+};
+
+const WALK: [[&str; 4]; 2] = [
+    ["front-walk0", "front-walk1", "front-walk2", "front-walk3"],
+    ["back-walk0", "back-walk1", "back-walk2", "back-walk3"],
+];
+const STRIKE: [[&str; 2]; 2] = [["front-strike0", "front-strike1"], ["back-strike0", "back-strike1"]];
+/// How high flying troops float, in the art's own pixels.
+pub const ALTITUDE: f32 = 120.0;
+/// Ticks that a troop's shot is seen in the air before its blow lands.
+const SHOT_TICKS: f32 = 6.0;
+/// Above this many troops in view, shadows and bars would only be noise.
+const THRONG: usize = 1_500;
+
+/// Where each troop was a tick ago, by id.
+#[derive(Default)]
+pub struct Motion(Vec<Option<Spot>>);
+
+impl Motion {
+    /// Notes where the troops are, before a tick.
+    pub fn remember(&mut self, raid: &Raid) {
+        for TroopView { troop, mover, .. } in raid.troops() {
+            let index = troop.id.0 as usize;
+            self.0.resize(self.0.len().max(index + 1), None);
+            self.0[index] = Some(mover.spot());
+        }
+    }
+
+    /// Where a troop is drawn: `fraction` of the way through its last move, and a little aside from its fellows.
+    pub fn place(&self, troop: TroopView, fraction: f32) -> Place {
+        let (id, now) = (troop.troop.id, troop.mover.spot());
+        let before = self.0.get(id.0 as usize).copied().flatten().unwrap_or(now);
+        // Two irrational steps spread any run of ids evenly over the square.
+        let aside = |step: f64| ((f64::from(id.0) * step).fract() as f32 - 0.5) * 0.8;
+        Place::from(before).toward(now.into(), fraction).offset(aside(0.754_877_666), aside(0.569_840_291))
+    }
+
+    /// The troop drawn nearest to a place on the screen, if any is under it.
+    pub fn troop_at(&self, raid: &Raid, view: &super::View, pointer: Pos2) -> Option<TroopId> {
+        let apart = |troop: TroopView| {
+            let is_flying = raid.level().rules[troop.troop.kind].aim.moves == Moves::Flies;
+            let middle = 45.0 + if is_flying { ALTITUDE + 40.0 } else { 0.0 };
+            ((view.screen(self.place(troop, 1.0)) - vec2(0.0, middle * view.scale)).distance(pointer), troop.troop.id)
+        };
+        let near = raid.troops().map(apart).filter(|&(distance, _)| distance < (60.0 * view.scale).max(14.0));
+        near.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id)
+    }
+
+    /// Queues every troop in view. `time` is in ticks, and `fraction` the part of it since the last.
+    pub fn draw(&self, stage: &mut Stage, raid: &Raid, time: f32, fraction: f32) {
+        let (rules, effects) = (&*raid.level().rules, stage.art.built_in("effects"));
+        let pictures: Vec<_> = rules.troops().map(|(kind, _)| stage.art.of_unit(Unit::Troop(kind), rules)).collect();
+        let placed = raid.troops().map(|troop| (troop, self.place(troop, fraction)));
+        let visible: Vec<_> = placed.filter(|&(_, at)| stage.shows(at, 320.0)).collect();
+        let (is_throng, size) = (visible.len() > THRONG, if stage.view.flat { 0.62 } else { 1.0 });
+        for (view, at) in visible {
+            let TroopView { troop, health, mover, task, .. } = view;
+            let (rule, phase) = (&rules[troop.kind], scatter(troop.id) * 4.0);
+            let target = match *task {
+                Task::Attack { target, .. } => raid.terrain().building(target).map(|it| it.body.centre),
+                Task::Breach { dir, .. } => Some(mover.point.step(dir)),
+                _ => mover.step.map(|dir| mover.point.step(dir)),
+            };
+            let heading =
+                target.map_or(Vec2::X, |it| stage.view.stretch(Place::from(it).0 - Place::from(mover.point).0));
+            let side = usize::from(heading.y < -0.01);
+            let swing = task.swing().map(|it| it.0 as f32 + fraction);
+            // A thrower lets go early, so that its shot arrives as the blow lands.
+            let lead = if rule.shot.is_some() { SHOT_TICKS.min(rule.interval.0 as f32) } else { 2.0 };
+            let since_release = swing.map(|swing| (swing + lead) % rule.interval.0 as f32);
+            let pose = match since_release {
+                Some(since) if since < 5.0 => STRIKE[side][1],
+                Some(since) if since > rule.interval.0 as f32 * 0.5 => STRIKE[side][0],
+                Some(_) => WALK[side][0],
+                None if raid.is_over() => WALK[0][0],
+                None => WALK[side][(time * (0.2 + rule.speed.0 as f32 / 1_200.0) + phase) as usize % 4],
+            };
+            let lift = match rule.aim.moves {
+                Moves::Flies => ALTITUDE + 7.0 * (time * 0.12 + phase * 2.0).sin(),
+                _ if raid.is_over() => 26.0 * (time * 0.4 + phase).sin().max(0.0),
+                _ => 70.0 * hop(raid, view),
+            } * size;
+            let stance = Pose { size, nearer: if lift > 80.0 { 500.0 } else { lift / 40.0 }, ..Pose::at(at) };
+            if !is_throng {
+                let bulk = if health.full.points() > 200.0 { 1.3 } else { 0.8 };
+                stage.put(effects.pose("shadow"), Pose { size: size * bulk, nearer: -1.0, ..Pose::at(at) });
+                stage.bar(at, lift + size * if bulk > 1.0 { 165.0 } else { 118.0 }, 56.0, *health, theme::GOOD);
+            }
+            let flash = health.hurt_at.map_or(0.0, |hurt| (0.8 - (time - hurt.0 as f32) / 4.0).max(0.0));
+            let tint = if mover.might > Percent::WHOLE { Color32::from_rgb(255, 190, 255) } else { Color32::WHITE };
+            let squash = vec2(if heading.x < -0.01 { -1.0 } else { 1.0 }, 1.0);
+            stage.put(
+                pictures[troop.kind.index()].graded(pose, troop.grade),
+                Pose { squash, flash, tint, ..stance.lifted(lift) },
+            );
+            let in_flight = swing
+                .map(|swing| (swing - rule.interval.0 as f32) / lead + 1.0)
+                .filter(|&part| part >= 0.0 && !is_throng);
+            if let Some(((shot, target), part)) = rule.shot.as_ref().zip(target).zip(in_flight) {
+                let to = at.toward(target.into(), 0.85);
+                missiles::Flight { from: (at, lift + 50.0), to: (to, 45.0), arc: 0.12 }
+                    .draw(stage, effects, shot, part, 0.8);
+            }
+        }
+    }
+}
+
+/// How far up a wall a troop is, from 0 on the ground to 1 on top.
+fn hop(raid: &Raid, troop: TroopView) -> f32 {
+    let on_wall = |point| {
+        let ground = raid.terrain().ground(point);
+        f32::from(u8::from(matches!(ground, crate::lattice::Ground::Wall(_) | crate::lattice::Ground::Bridged)))
+    };
+    let here = troop.mover.point;
+    let Some(dir) = troop.mover.step else { return on_wall(here) };
+    let along = (Place::from(troop.mover.spot()).0 - Place::from(here).0).abs().max_elem();
+    let height = on_wall(here) * (1.0 - along) + on_wall(here.step(dir)) * along;
+    height * (2.0 - height)
+}

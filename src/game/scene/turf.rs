@@ -1,0 +1,133 @@
+//! The ground: grass, the border, the no-deploy zone and the woods beyond.
+
+use bevy::color::Color;
+use bevy_egui::egui::*;
+
+use super::{Place, Pose, Stage, scatter};
+use crate::{
+    game::hud::theme::{self, veil},
+    lattice::{DeployZone, Grid, Point, Size, Tile},
+    level::Layout,
+};
+
+/// The ground beyond the map, which is the colour that the window is cleared to.
+pub const MEADOW: Color = Color::srgb_u8(74, 140, 66);
+const GRASS: [Color32; 2] = [Color32::from_rgb(126, 196, 78), Color32::from_rgb(140, 205, 84)];
+const BORDER: Color32 = Color32::from_rgb(176, 208, 104);
+/// How many points the woods reach beyond the map.
+const WOODS: i32 = 64;
+
+/// The ground of one map.
+pub struct Turf {
+    size: Size,
+    grass: TextureHandle,
+    forbidden: TextureHandle,
+    /// The edge of the no-deploy zone.
+    fence: Vec<[Point; 2]>,
+}
+
+impl Turf {
+    pub fn new(ctx: &Context, layout: &Layout, zone: &DeployZone) -> Self {
+        let (size, inside) = (layout.size, layout.buildable());
+        let texture = |colour: &dyn Fn(Tile) -> Color32| {
+            let pixels = size.tiles().iter().map(colour).collect();
+            ctx.load_texture(
+                "turf",
+                ColorImage::new([size.width as usize, size.height as usize], pixels),
+                TextureOptions::NEAREST,
+            )
+        };
+        let grass = texture(&|tile| {
+            let (x, y) = (tile.x as f32, tile.y as f32);
+            let patch =
+                0.5 + 0.25 * ((x * 0.31 + (y * 0.17).sin() * 2.0).sin() + (y * 0.27 + (x * 0.13).cos() * 2.0).sin());
+            let colour = if inside.holds(tile) { GRASS[0].lerp_to_gamma(GRASS[1], patch) } else { BORDER };
+            colour.lerp_to_gamma(
+                Color32::from_rgb(70, 140, 60),
+                0.07 * ((tile.x + tile.y) % 2) as f32 + 0.04 * scatter(tile),
+            )
+        });
+        let closed: Grid<Tile, bool> = Grid::from_fn(size, |tile: Tile| !zone.allows(tile.centre()));
+        let forbidden = texture(&|tile| if closed[tile] { Color32::WHITE } else { Color32::TRANSPARENT });
+        let mut fence = Vec::new();
+        for (tile, _) in closed.iter().filter(|&(_, is_closed)| is_closed) {
+            for next in tile.beside().into_iter().filter(|&next| closed.get(next) != Some(true)) {
+                let (x, y) = (next.x - tile.x, next.y - tile.y);
+                fence.push([tile.centre().offset(x - y, y + x), tile.centre().offset(x + y, y - x)]);
+            }
+        }
+        Self { size, grass, forbidden, fence }
+    }
+
+    /// The map as a low plateau, with tufts and flowers on it.
+    pub fn draw(&self, stage: &mut Stage) {
+        let corners = stage.tile_corners(self.size.tiles());
+        if !stage.view.flat {
+            let drop = vec2(0.0, 34.0 * stage.view.scale);
+            let faces = [
+                (corners[1], corners[2], Color32::from_rgb(112, 80, 54)),
+                (corners[2], corners[3], Color32::from_rgb(156, 114, 72)),
+            ];
+            for (from, to, colour) in faces {
+                stage.painter.add(Shape::convex_polygon(vec![from, from + drop, to + drop, to], colour, Stroke::NONE));
+            }
+        }
+        stage.carpet(&self.grass, corners, Color32::WHITE);
+        stage.painter.add(Shape::closed_line(
+            corners.into(),
+            Stroke::new((7.0 * stage.view.scale).max(1.5), Color32::from_rgb(206, 228, 138)),
+        ));
+        if stage.view.scale > 0.15 && !stage.view.flat {
+            let scenery = stage.art.built_in("scenery");
+            for point in
+                stage.view.points(self.size, 5).filter(|&it| scatter(it) < 0.3 && self.size.holds(it.offset(5, 5)))
+            {
+                let pose = ["tuft0", "tuft1", "tuft0", "flowers0", "flowers1"][(scatter((point, 1)) * 5.0) as usize];
+                stage.put(
+                    scenery.pose(pose),
+                    Pose::at(
+                        Place::from(point).offset(1.0 + 3.0 * scatter((point, 2)), 1.0 + 3.0 * scatter((point, 3))),
+                    ),
+                );
+            }
+            stage.flush();
+        }
+    }
+
+    /// Queues the trees, bushes and rocks round the map, none of which hides any of it.
+    pub fn draw_woods(&self, stage: &mut Stage) {
+        if stage.view.flat || stage.view.scale < 0.06 {
+            return;
+        }
+        let (scenery, (first, last)) = (stage.art.built_in("scenery"), stage.view.visible(260.0));
+        let (right, bottom) = (2 * self.size.width, 2 * self.size.height);
+        let span = |first: i32, last: i32, end: i32| {
+            (first.max(-WOODS).div_euclid(6)..=last.min(end + WOODS).div_euclid(6)).map(|it| it * 6)
+        };
+        for cell in
+            span(first.y, last.y, bottom).flat_map(|y| span(first.x, last.x, right).map(move |x| Point::new(x, y)))
+        {
+            let at = Place::from(cell).offset(5.0 * scatter((cell, 1)), 5.0 * scatter((cell, 2)));
+            let (behind, before) = ((-at.0.x).max(-at.0.y), (at.0.x - right as f32).max(at.0.y - bottom as f32) - 2.0);
+            let thicket = 0.5 + 0.5 * (at.0.x * 0.11).sin() * (at.0.y * 0.13).cos();
+            if behind.max(before) < 2.5 || scatter(cell) > 0.2 + 0.6 * thicket || !stage.shows(at, 260.0) {
+                continue;
+            }
+            let low = ["bush0", "bush1", "rock0", "rock1", "bush0", "flowers0"];
+            let tall = ["tree0", "tree1", "tree0", "tree1", "tree2", "bush1"];
+            let pose = if behind > 4.0 || before > 8.0 { tall } else { low }[(scatter((cell, 3)) * 6.0) as usize];
+            stage
+                .put(scenery.pose(pose), Pose { squash: Vec2::splat(0.85 + 0.3 * scatter((cell, 4))), ..Pose::at(at) });
+        }
+    }
+
+    /// Outlines the no-deploy zone, and fills it as far as `alarm` says, from 0 to 1.
+    pub fn draw_zone(&self, stage: &Stage, alarm: f32) {
+        if alarm > 0.0 {
+            stage.carpet(&self.forbidden, stage.tile_corners(self.size.tiles()), veil(theme::BAD, 0.55 * alarm));
+        }
+        let stroke = Stroke::new(1.2 + alarm, veil(Color32::WHITE.lerp_to_gamma(theme::BAD, alarm), 0.5 + 0.5 * alarm));
+        let in_view = self.fence.iter().filter(|[from, _]| stage.shows((*from).into(), 128.0));
+        stage.painter.extend(in_view.map(|ends| Shape::line_segment(ends.map(|it| stage.view.screen(it)), stroke)));
+    }
+}

@@ -1,0 +1,192 @@
+//! The camera: from the lattice to the screen and back, isometric or flat.
+
+use bevy_egui::egui::{Key, PointerButton, Pos2, Rect, Vec2, vec2};
+
+use crate::{
+    game::hud::{Gestures, pressed},
+    lattice::{Point, Size, Tile},
+    raid::Spot,
+    rules::Length,
+};
+
+/// The art's own pixels from one lattice point to the next, across the screen.
+const STRIDE: f32 = 32.0;
+const CLOSEST: f32 = 2.4;
+/// Screen points a second, by the keys.
+const PAN_SPEED: f32 = 700.0;
+
+/// A place on the map in lattice points, with fractions.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Place(pub Vec2);
+
+impl Place {
+    pub fn new(x: f32, y: f32) -> Self {
+        Self(vec2(x, y))
+    }
+
+    pub fn offset(self, x: f32, y: f32) -> Self {
+        Self(self.0 + vec2(x, y))
+    }
+
+    pub fn toward(self, other: Self, fraction: f32) -> Self {
+        Self(self.0 + (other.0 - self.0) * fraction)
+    }
+
+    /// The nearest point, which may be off the map.
+    pub fn point(self) -> Point {
+        Point::new(self.0.x.round() as i32, self.0.y.round() as i32)
+    }
+
+    /// The tile that it is in, which may be off the map.
+    pub fn tile(self) -> Tile {
+        Tile::new((self.0.x / 2.0).floor() as i32, (self.0.y / 2.0).floor() as i32)
+    }
+
+    /// What is drawn later has more.
+    pub fn depth(self) -> f32 {
+        self.0.x + self.0.y
+    }
+}
+
+impl From<Point> for Place {
+    fn from(point: Point) -> Self {
+        Self::new(point.x as f32, point.y as f32)
+    }
+}
+
+impl From<Spot> for Place {
+    fn from(spot: Spot) -> Self {
+        Self(vec2(spot.x as f32, spot.y as f32) / Length::POINT.0 as f32)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct View {
+    /// The part of the window that shows the map.
+    pub rect: Rect,
+    centre: Place,
+    /// Screen points for each of the art's own pixels.
+    pub scale: f32,
+    /// Seen from straight above, with x to the right and y down as in files.
+    pub flat: bool,
+    /// Whether the user has taken over from the view that fits the whole map.
+    moved: bool,
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self { rect: Rect::ZERO, centre: Place::default(), scale: 1.0, flat: false, moved: false }
+    }
+}
+
+impl View {
+    /// An isometric view of a whole map, `zoom` times as close as fits.
+    pub fn showing(rect: Rect, size: Size, zoom: f32) -> Self {
+        let mut view = Self { rect, ..Self::default() };
+        view.fit(rect, size);
+        Self { scale: view.scale * zoom, ..view }
+    }
+
+    fn fitting_scale(&self, room: Rect, size: Size) -> f32 {
+        let (width, height) = (2.0 * size.width as f32, 2.0 * size.height as f32);
+        let extent = if self.flat {
+            vec2(width + 3.0, height + 3.0)
+        } else {
+            vec2(width + height + 2.0, (width + height) / 2.0 + 4.0)
+        };
+        (room.size() / (extent * STRIDE)).min_elem().clamp(0.005, CLOSEST)
+    }
+
+    fn fit(&mut self, room: Rect, size: Size) {
+        self.scale = self.fitting_scale(room, size);
+        self.centre = Place::new(size.width as f32, size.height as f32);
+        self.centre = self.place(self.rect.center() + (self.rect.center() - room.center()));
+    }
+
+    /// How far a step on the map goes on the screen.
+    pub fn stretch(&self, step: Vec2) -> Vec2 {
+        STRIDE * self.scale * if self.flat { step } else { vec2(step.x - step.y, (step.x + step.y) / 2.0) }
+    }
+
+    pub fn screen(&self, place: impl Into<Place>) -> Pos2 {
+        self.rect.center() + self.stretch(place.into().0 - self.centre.0)
+    }
+
+    pub fn place(&self, screen: Pos2) -> Place {
+        let Vec2 { x, y } = (screen - self.rect.center()) / (STRIDE * self.scale);
+        Place(self.centre.0 + if self.flat { vec2(x, y) } else { vec2(y + x / 2.0, y - x / 2.0) })
+    }
+
+    /// The screen points between neighbouring lattice points, across the screen.
+    pub fn stride(&self) -> f32 {
+        STRIDE * self.scale
+    }
+
+    /// The first and last point of a box that holds all that is in view, and `margin` art pixels round it.
+    pub fn visible(&self, margin: f32) -> (Point, Point) {
+        let rect = self.rect.expand(margin * self.scale);
+        let corners = [rect.left_top(), rect.right_top(), rect.left_bottom(), rect.right_bottom()]
+            .map(|it| self.place(it).0.to_pos2());
+        let bounds = Rect::from_points(&corners);
+        (Place(bounds.min.floor().to_vec2()).point(), Place(bounds.max.ceil().to_vec2()).point())
+    }
+
+    /// Every so many points of the map, counted from the origin, that are in view.
+    pub fn points(&self, size: Size, every: i32) -> impl Iterator<Item = Point> + use<> {
+        let (view, (first, last)) = (*self, self.visible(0.0));
+        let room = self.rect.expand(2.0 * self.stride() * every as f32);
+        let span = move |first: i32, last: i32, tiles: i32| {
+            (first.max(0) / every * every..=last.min(2 * tiles)).step_by(every as usize)
+        };
+        let all = span(first.y, last.y, size.height)
+            .flat_map(move |y| span(first.x, last.x, size.width).map(move |x| Point::new(x, y)));
+        all.filter(move |&point| room.contains(view.screen(point)))
+    }
+
+    /// Pans and zooms as the user asks. Until they do, the map fits the part of the view that `inset` leaves.
+    pub fn steer(
+        &mut self,
+        gestures: &Gestures,
+        size: Size,
+        inset: (f32, f32),
+        main_button_pans: bool,
+        arrows_pan: bool,
+    ) {
+        let (response, ctx) = (&gestures.response, &gestures.response.ctx);
+        self.rect = response.rect;
+        let room = self.rect.with_min_y(self.rect.top() + inset.0).with_max_y(self.rect.bottom() - inset.1);
+        self.flat ^= pressed(ctx, Key::V);
+        self.moved &= !pressed(ctx, Key::Home) && !pressed(ctx, Key::C);
+        if !self.moved {
+            self.fit(room, size);
+        }
+        let is_dragged = response.dragged() && (main_button_pans || !response.dragged_by(PointerButton::Primary));
+        let mut pan = if is_dragged { -response.drag_delta() } else { Vec2::ZERO };
+        let mut zoom = 1.0;
+        ctx.input(|input| {
+            let held = |key, arrow| f32::from(u8::from(input.key_down(key) || (arrows_pan && input.key_down(arrow))));
+            let heading = vec2(
+                held(Key::D, Key::ArrowRight) - held(Key::A, Key::ArrowLeft),
+                held(Key::S, Key::ArrowDown) - held(Key::W, Key::ArrowUp),
+            );
+            if gestures.has_keys && !input.modifiers.command {
+                pan += heading * PAN_SPEED * input.unstable_dt.min(0.05);
+            }
+            if gestures.hover.is_some() {
+                zoom = (input.smooth_scroll_delta.y * 0.004).exp() * input.zoom_delta();
+            }
+        });
+        zoom *= 1.4f32.powi(i32::from(pressed(ctx, Key::PageUp)) - i32::from(pressed(ctx, Key::PageDown)));
+        if pan != Vec2::ZERO || zoom != 1.0 {
+            let anchor = gestures.hover.unwrap_or(self.rect.center());
+            let held = self.place(anchor);
+            self.scale = (self.scale * zoom).clamp(self.fitting_scale(room, size) * 0.6, CLOSEST);
+            let centre = self.place(self.rect.center() + pan).0 + (held.0 - self.place(anchor).0);
+            self.centre = Place(
+                centre.clamp(Vec2::splat(-12.0), vec2(size.width as f32, size.height as f32) * 2.0 + Vec2::splat(12.0)),
+            );
+            self.moved = true;
+            ctx.request_repaint();
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! The keys, and the settings.
+
+use bevy_egui::egui::*;
+
+use crate::{
+    game::{
+        hud::{
+            pressed,
+            theme::{self, Tone},
+        },
+        shell::Shell,
+    },
+    progress::Settings,
+};
+
+const KEYS: [(&str, &[(&str, &str)]); 3] = [
+    (
+        "Raiding",
+        &[
+            ("Click", "Deploy; hold or drag to pour"),
+            ("1 to 0", "Pick a card"),
+            ("Right drag", "Pan; also W A S D, arrows"),
+            ("Wheel", "Zoom; also PgUp, PgDn"),
+            ("C", "Fit the map"),
+            ("Space", "Pause"),
+            ("- and +", "Speed"),
+            ("Esc", "Surrender, retry or leave"),
+            ("F1", "This page"),
+        ],
+    ),
+    (
+        "Fields and replays",
+        &[
+            ("F", "The field debugger"),
+            ("V", "Isometric or top-down"),
+            ("Hover", "A point's sums and route"),
+            ("Click", "Ask a troop why"),
+            (", and .", "One tick back or on"),
+            ("N", "To the next change"),
+        ],
+    ),
+    (
+        "Editor",
+        &[
+            ("Q, E", "Select, erase"),
+            ("B, L, O", "Wall brush, line, rectangle"),
+            ("1 to 5, - +", "Level"),
+            ("X, Y, R", "Flip, flip, rotate"),
+            ("M", "Mirror symmetry"),
+            ("Ctrl Z, Y", "Undo, redo"),
+            ("Ctrl X, C, V", "Cut, copy, paste"),
+            ("Ctrl S", "Save"),
+            ("P", "Playtest, and come back"),
+        ],
+    ),
+];
+
+/// Shows the help over any screen, if it has been asked for.
+pub fn help(ctx: &Context, shell: &mut Shell) {
+    shell.shows_help |= pressed(ctx, Key::F1);
+    if !shell.shows_help {
+        return;
+    }
+    let before = shell.store.progress.settings;
+    let settings = &mut shell.store.progress.settings;
+    let dialog = theme::dialog(ctx, "help", |ui| {
+        ui.heading("Keys and settings");
+        ui.label(
+            "Half the buildings, the town hall and all the buildings earn a star each. A raid lasts three minutes.",
+        );
+        let room = ctx.content_rect().size() - vec2(80.0, 220.0);
+        ScrollArea::both().max_width(room.x).max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {
+            ui.horizontal_top(|ui| {
+                KEYS.into_iter().for_each(|(title, keys)| _ = ui.vertical(|ui| key_table(ui, title, keys)))
+            })
+        });
+        ui.separator();
+        ui.horizontal(|ui| {
+            ui.label("Interface size");
+            for scale in [*Settings::SCALES.start(), 1.0, 1.25, *Settings::SCALES.end()] {
+                ui.selectable_value(&mut settings.interface_scale, scale, format!("{:.0}%", scale * 100.0));
+            }
+            ui.checkbox(&mut settings.route_preview, "Preview routes");
+        });
+        theme::button(ui, "Close", Tone::Go).clicked()
+    });
+    shell.shows_help = !dialog.inner && !dialog.should_close();
+    if shell.store.progress.settings != before {
+        shell.store.save_progress(&mut shell.notices);
+    }
+}
+
+fn key_table(ui: &mut Ui, title: &str, keys: &[(&str, &str)]) {
+    theme::section(ui, title);
+    Grid::new(title).spacing([10.0, 2.0]).show(ui, |ui| {
+        for (key, meaning) in keys {
+            ui.colored_label(theme::SKY, *key);
+            ui.label(format!("{meaning}    "));
+            ui.end_row();
+        }
+    });
+}

@@ -1,0 +1,55 @@
+//! The list of recorded raids.
+
+use std::path::PathBuf;
+
+use bevy::prelude::{Res, ResMut, Resource};
+use bevy_egui::{EguiContexts, egui::*};
+
+use super::{body, header};
+use crate::game::{
+    hud::theme,
+    shell::{Go, Shell, root_ui},
+};
+
+const ROW: f32 = 40.0;
+
+/// The files, newest first.
+#[derive(Resource)]
+pub struct ReplayList(pub Vec<PathBuf>);
+
+pub(super) fn show(mut contexts: EguiContexts, mut shell: ResMut<Shell>, list: Res<ReplayList>) {
+    let (Some(mut ui), shell) = (root_ui(&mut contexts), &mut *shell) else { return };
+    header(&mut ui, shell, "Replays");
+    body(&mut ui, |ui| {
+        ui.vertical_centered(|ui| {
+            let Some(folder) = list.0.first().and_then(|first| first.parent()) else {
+                ui.heading("Every raid that you play is recorded here.");
+                return;
+            };
+            ui.weak(format!("Kept in {}", folder.display()));
+            ui.set_max_width(ui.available_width().min(640.0));
+            ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, list.0.len(), |ui, rows| {
+                for path in &list.0[rows] {
+                    let (level, time) = describe(&path.file_name().unwrap_or_default().to_string_lossy());
+                    shell.fonts.cover(ui.ctx(), &level);
+                    let row = Button::new(RichText::new(level).size(16.0))
+                        .right_text(RichText::new(time).color(theme::FAINT));
+                    if ui.add_sized([ui.available_width(), ROW], row).clicked() {
+                        shell.go(Go::Open(path.clone()));
+                    }
+                }
+            });
+        });
+    });
+}
+
+/// The level and the time in a name like `2027-01-02_134500_First-raid.replay.ron`.
+fn describe(file: &str) -> (String, String) {
+    let stem = file.split('.').next().unwrap_or(file);
+    let dated = stem
+        .split_at_checked(18)
+        .and_then(|(time, level)| Some((jiff::civil::DateTime::strptime("%Y-%m-%d_%H%M%S_", time).ok()?, level)));
+    dated.map_or((stem.into(), String::new()), |(time, level)| {
+        (level.replace('-', " "), time.strftime("%-d %b %Y, %H:%M").to_string())
+    })
+}

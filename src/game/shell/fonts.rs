@@ -1,0 +1,51 @@
+//! Borrows the system's fonts for letters that the built-in ones lack.
+
+use std::collections::HashSet;
+
+use ab_glyph::{Font, FontRef};
+use bevy_egui::egui::{
+    Context, FontData, FontFamily,
+    epaint::text::{FontInsert, FontPriority, InsertFontFamily},
+};
+
+#[derive(Default)]
+pub struct Fallbacks {
+    /// Scanned only when first needed, since that takes a while.
+    system: Option<fontdb::Database>,
+    borrowed: Vec<fontdb::ID>,
+    tried: HashSet<char>,
+}
+
+impl Fallbacks {
+    /// Makes sure that, from the next frame, `text` shows properly if any installed font can show it.
+    pub fn cover(&mut self, ctx: &Context, text: &str) {
+        let has = |data: &[u8], index, letter| {
+            FontRef::try_from_slice_and_index(data, index).is_ok_and(|it| it.glyph_id(letter).0 != 0)
+        };
+        for letter in
+            text.chars().filter(|&it| !it.is_ascii() && self.tried.insert(it) && !has(notosans::REGULAR_TTF, 0, it))
+        {
+            let system = self.system.get_or_insert_with(|| {
+                let mut system = fontdb::Database::new();
+                system.load_system_fonts();
+                system
+            });
+            let upright = system.faces().filter(|face| face.style == fontdb::Style::Normal).map(|face| face.id);
+            let mut candidates = self.borrowed.iter().copied().chain(upright);
+            let found =
+                candidates.find(|&id| system.with_face_data(id, |data, index| has(data, index, letter)) == Some(true));
+            let Some(id) = found.filter(|id| !self.borrowed.contains(id)) else { continue };
+            self.borrowed.push(id);
+            system.with_face_data(id, |data, index| {
+                let families = [FontFamily::Proportional, FontFamily::Monospace];
+                let families = families.map(|family| InsertFontFamily { family, priority: FontPriority::Lowest });
+                ctx.add_font(FontInsert::new(
+                    &format!("{id}"),
+                    FontData { index, ..FontData::from_owned(data.into()) },
+                    families.into(),
+                ));
+            });
+            ctx.request_repaint();
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! Logs how long frames take, when the program is run with `RUST_LOG=flowraid=debug`.
+
+use std::time::{Duration, Instant};
+
+use bevy::prelude::*;
+
+const PERIOD: Duration = Duration::from_secs(1);
+
+pub(super) fn plugin(app: &mut App) {
+    let now = Instant::now();
+    app.insert_resource(Timing { period_start: now, frame_start: now, work: Duration::ZERO, frames: 0 })
+        .add_systems(First, |mut timing: ResMut<Timing>| timing.frame_start = Instant::now())
+        .add_systems(Last, log_frames);
+}
+
+#[derive(Resource)]
+struct Timing {
+    period_start: Instant,
+    frame_start: Instant,
+    /// The time from `First` to `Last`: input, ticks, layout and tessellation, but no rendering.
+    work: Duration,
+    frames: u32,
+}
+
+fn log_frames(mut timing: ResMut<Timing>, entities: Query<()>) {
+    let work = timing.frame_start.elapsed();
+    timing.work += work;
+    timing.frames += 1;
+    let elapsed = timing.period_start.elapsed();
+    if elapsed >= PERIOD {
+        let [frame, work] = [elapsed, timing.work].map(|total| total.as_secs_f64() * 1e3 / f64::from(timing.frames));
+        debug!("frames={} frame_ms={frame:.2} work_ms={work:.2} entities={}", timing.frames, entities.iter().count());
+        (timing.period_start, timing.work, timing.frames) = (Instant::now(), Duration::ZERO, 0);
+    }
+}

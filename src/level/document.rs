@@ -1,0 +1,188 @@
+//! A level being edited: its history, and its relation to the file on disk.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use super::{Layout, Level, read::default_army};
+use crate::{
+    rules::Rules,
+    source::{Error, Source, write_atomic},
+};
+
+/// One state of the work: a layout, and the level whose text it is saved as changes to.
+#[derive(Clone)]
+pub struct Draft {
+    base: Arc<Level>,
+    layout: Arc<Layout>,
+}
+
+impl Draft {
+    fn of(level: Level) -> Self {
+        Self { layout: Arc::new(level.layout.clone()), base: Arc::new(level) }
+    }
+
+    /// The level, with the text that saving would write.
+    pub fn level(&self) -> Result<Level, Error> {
+        self.base.edited(&self.layout)
+    }
+
+    fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.base, &other.base)
+            && (Arc::ptr_eq(&self.layout, &other.layout) || self.layout == other.layout)
+    }
+}
+
+/// Why a save did not happen. The work is kept either way.
+#[derive(Debug)]
+pub enum SaveError {
+    /// The file is not as it was when it was opened or last saved.
+    ChangedOnDisk,
+    /// It could not be written.
+    Failed(Error),
+}
+
+/// A level in the editor.
+pub struct Document {
+    path: Option<PathBuf>,
+    history: Vec<Draft>,
+    /// The place in `history` of what is shown.
+    current: usize,
+    /// What the file holds, or for a new level what it started as.
+    saved: Draft,
+    /// The file's text when it was last read or written; `None` if there was no file.
+    on_disk: Option<Source>,
+    revision: u64,
+}
+
+impl Document {
+    /// Opens a level file. With no path, or no file at it, starts a new level.
+    pub fn open(path: Option<PathBuf>, rules: &Arc<Rules>) -> Result<Self, Error> {
+        let on_disk = path.as_deref().map_or(Ok(None), read_if_there)?;
+        let source = on_disk.clone().unwrap_or_else(|| {
+            let army = default_army(rules).unwrap_or_default();
+            let layout = Layout { name: "New level".into(), army, ..Layout::empty(Layout::STANDARD_SIZE) };
+            Source::new(&path.as_deref().unwrap_or("new level".as_ref()).display().to_string(), &layout.to_ron(rules))
+        });
+        let saved = Draft::of(Level::parse(&source, rules)?);
+        Ok(Self { path, history: vec![saved.clone()], current: 0, saved, on_disk, revision: 0 })
+    }
+
+    /// Its file, once it has one.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// The work as it is now. Cheap to clone and to send to another thread.
+    pub fn draft(&self) -> &Draft {
+        &self.history[self.current]
+    }
+
+    /// The layout as it is now.
+    pub fn layout(&self) -> &Arc<Layout> {
+        &self.draft().layout
+    }
+
+    /// What the layout's kinds mean.
+    pub fn rules(&self) -> &Arc<Rules> {
+        &self.draft().base.rules
+    }
+
+    /// Goes up whenever the layout or the rules change.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// Whether closing it would lose work.
+    pub fn has_unsaved_changes(&self) -> bool {
+        !self.draft().is(&self.saved)
+    }
+
+    fn push(&mut self, draft: Draft) {
+        self.history.truncate(self.current + 1);
+        self.history.push(draft);
+        self.current += 1;
+        self.revision += 1;
+    }
+
+    /// Makes a change that can be undone, and returns whether it changed anything.
+    /// With `continuing` it joins the change before, as the parts of one stroke do.
+    pub fn change(&mut self, layout: Layout, continuing: bool) -> bool {
+        let differs = layout != **self.layout();
+        if differs {
+            let draft = Draft { base: self.draft().base.clone(), layout: Arc::new(layout) };
+            self.current -= usize::from(continuing && self.current > 0);
+            self.push(draft);
+        }
+        differs
+    }
+
+    /// Replaces the work with a level read from text, as a change that can be undone.
+    pub fn restore(&mut self, level: Level) {
+        self.push(Draft::of(level));
+    }
+
+    /// Whether there is a change to undo, and one to redo.
+    pub fn can_travel(&self) -> (bool, bool) {
+        (self.current > 0, self.current + 1 < self.history.len())
+    }
+
+    /// Takes the latest change back.
+    pub fn undo(&mut self) {
+        self.current = self.current.saturating_sub(1);
+        self.revision += 1;
+    }
+
+    /// Makes the change last taken back again.
+    pub fn redo(&mut self) {
+        self.current = (self.current + 1).min(self.history.len() - 1);
+        self.revision += 1;
+    }
+
+    /// Reads the work with other rules. If it is not valid under them, it keeps the old ones.
+    pub fn adopt(&mut self, rules: &Arc<Rules>) -> Result<(), Error> {
+        if !Arc::ptr_eq(self.rules(), rules) {
+            let draft = Draft::of(Level::parse(&self.draft().level()?.source, rules)?);
+            if !self.has_unsaved_changes() {
+                self.saved = draft.clone();
+            }
+            self.history[self.current] = draft;
+            self.revision += 1;
+        }
+        Ok(())
+    }
+
+    /// Whether another program has changed the file since it was opened or saved. A deleted file has nothing to lose.
+    pub fn changed_on_disk(&self) -> bool {
+        match self.path.as_deref().map_or(Ok(None), read_if_there) {
+            Ok(now) => now.is_some_and(|now| self.on_disk.as_ref().is_none_or(|then| then.text() != now.text())),
+            Err(_) => true,
+        }
+    }
+
+    /// Reads the file again, as a change that can be undone. If it has errors, nothing changes.
+    pub fn reload(&mut self, rules: &Arc<Rules>) -> Result<(), Error> {
+        let Some(path) = &self.path else { return Ok(()) };
+        let source = Source::read(path)?;
+        self.restore(Level::parse(&source, rules)?);
+        (self.saved, self.on_disk) = (self.draft().clone(), Some(source));
+        Ok(())
+    }
+
+    /// Writes the work to `path`, which becomes its file. Only with `overwrite` is anyone else's text replaced.
+    pub fn save(&mut self, path: &Path, overwrite: bool) -> Result<(), SaveError> {
+        let is_own = self.path() == Some(path);
+        if !overwrite && if is_own { self.changed_on_disk() } else { path.exists() } {
+            return Err(SaveError::ChangedOnDisk);
+        }
+        let source = self.draft().level().map_err(SaveError::Failed)?.source;
+        write_atomic(path, &source.encode()).map_err(SaveError::Failed)?;
+        (self.path, self.saved, self.on_disk) = (Some(path.into()), self.draft().clone(), Some(source));
+        Ok(())
+    }
+}
+
+fn read_if_there(path: &Path) -> Result<Option<Source>, Error> {
+    path.exists().then(|| Source::read(path)).transpose()
+}
