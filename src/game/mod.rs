@@ -57,7 +57,6 @@ pub fn run(launch: Launch, complain: fn(&Error)) -> Result<(), Failure> {
     let mut app = open_window()?;
     let outcome = capture.as_ref().map(shell::Capture::outcome);
     app.insert_resource(shell)
-        .insert_resource(ClearColor(scene::MEADOW))
         .insert_resource(WinitSettings::desktop_app())
         .init_state::<Screen>()
         .configure_sets(EguiPrimaryContextPass, (Paint::Prepare, Paint::Screen, Paint::Above).chain())

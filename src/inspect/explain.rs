@@ -3,7 +3,7 @@
 use super::Route;
 use crate::{
     field::{Action, Field, Lookup, Targets},
-    lattice::{BuildingId, Class, Costs, Moves, Point, Tile},
+    lattice::{BuildingId, Class, Costs, Ground, Moves, Point, Tile},
     level::Layout,
     raid::{Raid, Task, TroopView},
     rules::Rules,
@@ -62,6 +62,12 @@ pub fn explain_route(lookup: &Lookup, route: &Route, layout: &Layout, rules: &Ru
         return "No route starts here.".into();
     };
     let target = route.target.map_or(describe_targets(lookup.targets).into(), |id| name(id, layout, rules));
+    if let Ground::Wall(own) = lookup.terrain.ground(start)
+        && lookup.is_stopped_by_wall(start)
+    {
+        let extra = u32::from(own.get() - 1).min(cost);
+        return format!("This wall adds {extra} to the {} that it costs from here to {target}.", cost - extra);
+    }
     if let Some(wall) = route.walls.first() {
         let breaking = format!("Breaking the wall at {wall} costs {cost}");
         return match lookup.targets {
@@ -94,7 +100,7 @@ fn what_if(lookup: &Lookup, costs: &Costs, without: Option<BuildingId>) -> Field
 
 fn way_round(lookup: &Lookup, start: Point) -> Option<u32> {
     let mut solid = lookup.terrain.costs(Moves::Walks).clone();
-    lookup.terrain.wall_points().filter(|&wall| wall != start).for_each(|wall| solid.set(wall, None));
+    lookup.terrain.wall_points().for_each(|wall| solid.set(wall, None));
     what_if(lookup, &solid, None).distance(start)
 }
 

@@ -3,7 +3,7 @@
 use super::route::through_wall;
 use crate::{
     field::{Action, Field, Lookup},
-    lattice::{BuildingId, Grid, Point, Size},
+    lattice::{BuildingId, Grid, Point, Size, Terrain},
     level::Placed,
     raid::Spot,
     rules::{Hits, Length, Rules},
@@ -25,9 +25,10 @@ impl Distances {
         Self { largest: values.values().iter().flatten().copied().max().unwrap_or(0), values }
     }
 
-    /// Where a distance lies between the goals, at 0, and the farthest point, at 1.
-    pub fn fraction(&self, distance: u32) -> f32 {
-        distance as f32 / self.largest.max(1) as f32
+    /// The top of the colour scale. Wall points are left out, or their cost would flatten everything else.
+    pub fn scale_top(&self, terrain: &Terrain) -> u32 {
+        let open = self.values.iter().filter(|&(point, _)| !terrain.is_wall(point));
+        open.filter_map(|(_, distance)| distance).max().unwrap_or(0).max(1)
     }
 
     /// The points whose value differs in `other`, a field of the same map.

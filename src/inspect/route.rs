@@ -20,7 +20,9 @@ pub struct Route {
 impl Route {
     /// The route that the field gives from a point. `struck` names the wall that a blow at a point would hit.
     pub fn from_point(lookup: &Lookup, start: Point, struck: impl Fn(Point) -> Option<Tile>) -> Self {
-        Self::follow(lookup, start, |point| lookup.action(point), struck)
+        let choose =
+            |point| if lookup.is_stopped_by_wall(point) { through_wall(lookup, point) } else { lookup.action(point) };
+        Self::follow(lookup, start, choose, struck)
     }
 
     /// What is left of a troop's own route, with its own way of breaking ties.

@@ -14,7 +14,8 @@ pub fn field_png(lookup: &Lookup, title: &str) -> Result<Vec<u8>, Error> {
     let needed = 8 + 7 * distances.largest.to_string().len().max(2) as i32;
     let cell = (560 / points).clamp(needed, 56).min(MAX_PIXELS / points);
     let (every, mut canvas) = ((needed + cell - 1) / cell, Canvas::new(size, cell, title));
-    let colour = |distance: Option<u32>| distance.map_or(BODY, |it| Scale::Distance.colour(distances.fraction(it)));
+    let top = distances.scale_top(lookup.terrain);
+    let colour = |distance: Option<u32>| distance.map_or(BODY, |it| Scale::Distance.colour(it as f32 / top as f32));
     for (point, distance) in distances.values.iter() {
         let rim = if lookup.terrain.is_wall(point) { Some(WALL) } else { lookup.field.is_goal(point).then_some(GOAL) };
         rim.into_iter().for_each(|rim| canvas.paint(point, 0, rim, 1.0));
@@ -25,6 +26,6 @@ pub fn field_png(lookup: &Lookup, title: &str) -> Result<Vec<u8>, Error> {
         let height = 16.0 * (cell * every / needed) as f32;
         canvas.label(point, 0.0, &number.to_string(), height, Scale::ink(colour(distance)));
     }
-    let values = [0, distances.largest / 2, distances.largest].map(|value| value.to_string());
+    let values = [0, top / 2, top].map(|value| value.to_string());
     canvas.finish(Scale::Distance, "Cost to a goal", values, &[(BODY, "no value"), (WALL, "wall"), ([228; 3], "goal")])
 }

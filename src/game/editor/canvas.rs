@@ -23,7 +23,7 @@ use crate::{
 
 pub(super) fn show(ui: &Ui, gestures: &Gestures, editor: &mut Editor, shell: &mut Shell) {
     let (ctx, size) = (ui.ctx(), editor.document.layout().size);
-    editor.view.steer(gestures, size, (0.0, 0.0), false, editor.bench.selection.is_empty());
+    editor.view.steer(gestures, size, (4.0, 4.0), false, editor.bench.selection.is_empty());
     // Far outside the map, a stroke would be long for nothing.
     let (view, limit) = (editor.view, vec2(size.width as f32, size.height as f32) * 2.0 + Vec2::splat(8.0));
     let place = |at: Pos2| Place(view.place(at).0.clamp(Vec2::splat(-8.0), limit));
@@ -45,6 +45,7 @@ pub(super) fn show(ui: &Ui, gestures: &Gestures, editor: &mut Editor, shell: &mu
     }
     let pointer = gestures.hover.or(ctx.pointer_latest_pos().filter(|_| editor.bench.is_dragging())).map(place);
     editor.overlay.probed = pointer.map(Place::point).filter(|&point| size.holds(point)).or(editor.overlay.probed);
+    shell.is_dark = editor.overlay.layers.covers_ground();
     let mut stage = Stage::new(ui.painter(), view, &mut shell.art);
     draw_level(&mut stage, editor, shell.wall_cost, pointer.is_some());
     draw_hand(&mut stage, editor, pointer);

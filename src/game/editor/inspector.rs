@@ -139,12 +139,12 @@ fn army(ui: &mut Ui, army: &mut Vec<Squad>, rules: &Rules) {
         if is_spell(unit) { MAX_SPELLS } else { MAX_TROOPS }.saturating_sub(used)
     };
     let mut removed = None;
-    Grid::new("army").show(ui, |ui| {
+    Grid::new("army").max_col_width(110.0).show(ui, |ui| {
         for index in 0..army.len().min(100) {
             let most = army[index].count + spare(army, army[index].unit);
             let squad = &mut army[index];
             let mut level = squad.grade.number();
-            ui.add_sized([100.0, 22.0], Label::new(rules[squad.unit].title()).truncate().halign(Align::Min));
+            ui.label(rules[squad.unit].title());
             ui.add(DragValue::new(&mut squad.count).range(0..=most).prefix("×").speed(0.3));
             ui.add(DragValue::new(&mut level).range(1..=5).prefix("level ").speed(0.03));
             squad.grade = Grade::clamped(level);

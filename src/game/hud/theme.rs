@@ -54,7 +54,7 @@ pub fn apply(ctx: &Context) {
         ];
         for (state, fill) in states {
             (state.bg_fill, state.weak_bg_fill, state.fg_stroke.color, state.corner_radius) =
-                (fill, fill, TEXT, 6.into());
+                (fill, fill, TEXT, 4.into());
         }
         (widgets.noninteractive.fg_stroke.color, widgets.noninteractive.bg_stroke.color) = (TEXT, CONTROL);
     });
@@ -93,7 +93,9 @@ pub fn dialog<T>(ctx: &Context, name: &str, contents: impl FnOnce(&mut Ui) -> T)
 pub fn error_text(ui: &mut Ui, text: &str) {
     let room = ui.ctx().content_rect().size();
     Frame::new().fill(WELL).corner_radius(8).inner_margin(10).show(ui, |ui| {
-        let area = ScrollArea::both().max_height(room.y * 0.5).max_width((room.x * 0.8).min(900.0));
+        let longest = text.lines().take(300).map(|line| line.chars().count()).max().unwrap_or(0);
+        ui.set_width((longest as f32 * 7.9 + 12.0).min(room.x * 0.7).max(40.0));
+        let area = ScrollArea::both().max_height(room.y * 0.5);
         area.min_scrolled_height(room.y * 0.3).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             for line in text.lines().take(300) {
@@ -105,7 +107,8 @@ pub fn error_text(ui: &mut Ui, text: &str) {
                     TEXT
                 };
                 let label = Label::new(RichText::new(line).monospace().color(colour));
-                ui.add(if text.lines().nth(1).is_some() { label.extend() } else { label.wrap() });
+                // A quoted line must stay above its marks; a sentence may wrap.
+                ui.add(if line.contains(" |") { label.extend() } else { label.wrap() });
             }
         });
     });

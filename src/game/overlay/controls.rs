@@ -82,7 +82,11 @@ impl Overlay {
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
             ui.columns(3, |columns| {
-                for (nth, (switch, name, colour, tip)) in switches.into_iter().enumerate() {
+                for (nth, (switch, name, colour, tip)) in switches
+                    .into_iter()
+                    .filter(|it| it.2 != Some(fill::CHANGED) || subject.changed.is_some())
+                    .enumerate()
+                {
                     columns[nth % 3]
                         .checkbox(switch, RichText::new(name).size(12.5).color(colour.unwrap_or(theme::TEXT)))
                         .on_hover_text(tip);

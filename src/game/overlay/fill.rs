@@ -28,7 +28,7 @@ const CATEGORIES: [[u8; 3]; 9] = [
 ];
 
 fn category(index: u32) -> Color32 {
-    let shade = (index as usize / CATEGORIES.len() % 3) as f32 * 0.22;
+    let shade = (index as usize / CATEGORIES.len() % 3) as f32 * 0.1;
     rgb(CATEGORIES[index as usize % CATEGORIES.len()]).lerp_to_gamma(Color32::BLACK, shade)
 }
 
@@ -54,16 +54,24 @@ pub fn colours(
     };
     let (mut colours, most) = match (layers.fill, amounts) {
         (Fill::Distance, _) => {
-            let table = table(Scale::Distance);
-            let colour = |distance| table[(distances.fraction(distance) * 255.0) as usize];
-            (Grid::from_fn(size, |point| distances.values[point].map_or(rgb(BODY), colour)), distances.largest as f32)
+            let (table, top) = (table(Scale::Distance), distances.scale_top(lookup.terrain));
+            let colour = |distance: u32| table[(distance.min(top) * 255 / top) as usize];
+            (Grid::from_fn(size, |point| distances.values[point].map_or(rgb(BODY), colour)), top as f32)
         }
         (Fill::Destination, _) => {
             let ends = destinations(lookup);
             let end = |point| {
                 if let Ground::Body(id) = lookup.terrain.ground(point) { ends[point].or(Some(id)) } else { ends[point] }
             };
-            (Grid::from_fn(size, |point| end(point).map_or(rgb(BODY), |id| category(id.0))), 0.0)
+            let colour = |point: Point| {
+                // A dark edge parts neighbours whose colours happen to be alike.
+                let beside = [point.offset(1, 0), point.offset(0, 1)];
+                let is_edge = beside.into_iter().any(|next| size.holds(next) && end(next) != end(point));
+                end(point).map_or(rgb(BODY), |id| {
+                    category(id.0).lerp_to_gamma(Color32::BLACK, if is_edge { 0.4 } else { 0.0 })
+                })
+            };
+            (Grid::from_fn(size, colour), 0.0)
         }
         (Fill::Regions, _) => {
             let mut regions = Regions::default();
@@ -96,7 +104,7 @@ pub fn colours(
             _ => *colour,
         };
     }
-    for &point in subject.changed.iter().filter(|_| layers.changes) {
+    for &point in subject.changed.filter(|_| layers.changes).unwrap_or_default() {
         colours[point] = colours[point].lerp_to_gamma(CHANGED, 0.6);
     }
     (colours, most)

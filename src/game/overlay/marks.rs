@@ -81,7 +81,9 @@ pub(super) fn numbers_and_arrows(stage: &Stage, picture: &Picture, subject: &Sub
     let widest = digit_count(picture.distances.largest).max(2) as f32;
     let label =
         vec2(digits.size.x * widest + 3.0, digits.size.y + 2.0) + Vec2::splat(if layers.arrows { 7.0 } else { 0.0 });
-    let every = thinning(stage, if layers.numbers { label } else { Vec2::splat(15.0) });
+    let label = if layers.numbers { label } else { Vec2::splat(15.0) };
+    // Once some have to go, the rest may as well have air between them.
+    let every = if thinning(stage, label) == 1 { 1 } else { thinning(stage, label * 1.3) };
     let mut mesh = Mesh::default();
     for point in stage.view.points(subject.layout.size, every) {
         let Some(distance) =

@@ -30,8 +30,8 @@ pub struct Subject<'a> {
     pub version: u64,
     /// The tile that a blow at a wall point would hit.
     pub struck: &'a dyn Fn(Point) -> Option<Tile>,
-    /// The points that the latest change of terrain gave another value.
-    pub changed: &'a [Point],
+    /// The points that the latest change of terrain gave another value, where that is known.
+    pub changed: Option<&'a [Point]>,
 }
 
 /// What the ground is coloured by.

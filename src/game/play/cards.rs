@@ -53,7 +53,9 @@ pub(super) fn show(ctx: &Context, session: &mut Session, shell: &mut Shell) {
         chosen = chosen.or(cards.iter().position(|card| card.count > 0 && matches!(card.unit, Unit::Troop(_))));
     }
     if !cards.is_empty() && !session.raid.is_over() {
-        let size = CARD * ((room.width() - 50.0) / (cards.len() as f32 * (CARD.x + 6.0))).clamp(0.55, 1.0);
+        let size = CARD
+            * ((room.width() - 50.0) / (cards.len() as f32 * (CARD.x + 6.0)))
+                .clamp(0.55, if session.debugger.is_open { 0.68 } else { 1.0 });
         let area =
             Area::new("cards".into()).pivot(Align2::CENTER_BOTTOM).fixed_pos(room.center_bottom() - vec2(0.0, 6.0));
         area.show(ctx, |ui| {

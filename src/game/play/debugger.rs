@@ -113,7 +113,7 @@ impl Debugger {
         let Some(kind) = self.overlay.troop(&level.rules) else { return };
         let followed = self.followed.as_ref().and_then(|it| find(raid, it.id)).filter(|it| it.troop.kind == kind);
         let from = followed.map_or(self.overlay.viewpoint(&level.layout), |it| it.mover.point);
-        let changed = self.log.as_ref().map_or(&[][..], ChangeLog::latest_points);
+        let changed = self.log.as_ref().map(ChangeLog::latest_points);
         raid.with_lookup(level.rules[kind].aim, from, |lookup, raid| {
             let struck = |point| raid.wall_struck_at(point).map(|wall| wall.tile);
             look(
@@ -148,7 +148,7 @@ impl Debugger {
                 rules: &level.rules,
                 version,
                 struck: &|_| None,
-                changed: &[],
+                changed: None,
             };
             overlay::route(stage, route, &subject, 3.0, Color32::from_rgb(255, 110, 220));
             stage.ring(
@@ -271,16 +271,12 @@ fn changes_section(ui: &mut Ui, session: &mut Session) {
     let micros = |change: &Change| change.rebuild.as_secs_f64() * 1e6;
     let series = [("Points changed", false, theme::GOLD), ("Rebuild time, µs", true, theme::SKY)];
     for (name, is_time, colour) in series {
-        ui.label(RichText::new(format!("{name}, by second of the raid")).small().color(colour));
-        let points: Vec<_> =
-            changes.iter().map(|it| [it.tick.seconds(), if is_time { micros(it) } else { it.points as f64 }]).collect();
-        let plot = Plot::new(name).height(74.0).include_x(0.0).include_y(0.0).y_axis_min_width(34.0);
-        let plot = plot
-            .allow_drag(false)
-            .allow_zoom(false)
-            .allow_scroll(false)
-            .allow_boxed_zoom(false)
-            .grid_spacing(6.0..=60.0);
+        let value = |change: &Change| if is_time { micros(change) } else { change.points as f64 };
+        let points: Vec<_> = changes.iter().map(|it| [it.tick.seconds(), value(it)]).collect();
+        let most = changes.iter().map(value).fold(0.0, f64::max);
+        ui.label(RichText::new(format!("{name}, by second of the raid; at most {most:.0}")).small().color(colour));
+        let plot = Plot::new(name).height(66.0).include_x(0.0).include_y(0.0).show_axes([true, false]).show_grid(false);
+        let plot = plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
         plot.show(ui, |plot| plot.points(Points::new(name, points).stems(0.0f32).radius(1.8f32).color(colour)));
     }
     let mut wanted: Option<Ticks> = None;

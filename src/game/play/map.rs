@@ -23,8 +23,8 @@ use crate::{
 /// Seconds that a press is held before it starts to pour, and then between troops.
 const POUR: (f64, f64) = (0.28, 0.08);
 /// Screen points that a drag covers between troops.
-const POUR_SPACING: f32 = 16.0;
-const ALARM_SECONDS: f64 = 0.9;
+const POUR_SPACING: f32 = 22.0;
+const ALARM_SECONDS: f64 = 1.2;
 
 /// What the player is holding and doing.
 #[derive(Default)]
@@ -45,7 +45,7 @@ pub(super) struct Hand {
 pub(super) fn show(ui: &Ui, gestures: &Gestures, session: &mut Session, shell: &mut Shell) {
     let (size, has_cards) = (session.raid.level().layout.size, session.request().is_some());
     let inset = if session.view.flat {
-        (76.0, if has_cards { 112.0 } else { 0.0 })
+        (76.0, if has_cards { 84.0 } else { 0.0 })
     } else {
         (20.0, if has_cards { 76.0 } else { 10.0 })
     };
@@ -56,6 +56,7 @@ pub(super) fn show(ui: &Ui, gestures: &Gestures, session: &mut Session, shell: &
     if session.debugger.is_open {
         session.debugger.overlay.probed = pointed.or(session.debugger.overlay.probed);
     }
+    shell.is_dark = session.debugger.is_open;
     let mut stage = Stage::new(ui.painter(), session.view, &mut shell.art);
     draw(&mut stage, session, pointed);
     let building = hover.and_then(|at| building_at(&session.raid, &stage, at)).filter(|_| !session.debugger.is_open);
@@ -78,7 +79,8 @@ fn touch(ctx: &Context, gestures: &Gestures, session: &mut Session, shell: &mut 
                 session.hand.is_busy = is_taken || session.hand.pour.is_some();
             }
             (Touch::Move(at), Some((last, _))) if at.distance(last) > POUR_SPACING && gestures.hover.is_some() => {
-                deploy(session, shell, at, None);
+                let drops = (at.distance(last) / POUR_SPACING).floor();
+                (1..=drops as u32).for_each(|nth| _ = deploy(session, shell, last.lerp(at, nth as f32 / drops), None));
                 session.hand.pour = Some((at, now + POUR.0));
             }
             (Touch::Release(_), _) => (session.hand.pour, session.hand.is_busy) = (None, false),
@@ -140,8 +142,9 @@ fn draw(stage: &mut Stage, session: &mut Session, pointed: Option<Point>) {
         turf.draw(stage);
         Base::raided(raid, time).draw_ground(stage);
     }
-    let alarm =
-        hand.refused_at.map_or(0.0, |at| (1.0 - (ctx.input(|input| input.time) - at) / ALARM_SECONDS).max(0.0) as f32);
+    let alarm = hand
+        .refused_at
+        .map_or(0.0, |at| (2.0 - 2.0 * (ctx.input(|input| input.time) - at) / ALARM_SECONDS).clamp(0.0, 1.0) as f32);
     if alarm > 0.0 {
         ctx.request_repaint();
     }
@@ -162,14 +165,16 @@ fn draw(stage: &mut Stage, session: &mut Session, pointed: Option<Point>) {
     if shows_zone && (!is_debugging || alarm > 0.0) {
         turf.draw_zone(stage, alarm);
     }
-    draw_spells(stage, raid, time);
+    draw_spells(stage, raid, time, is_debugging);
     if !is_debugging {
         turf.draw_woods(stage);
         Base::raided(raid, time).draw_upright(stage);
     }
     motion.draw(stage, raid, time, fraction);
     draw_shots(stage, raid, time);
-    effects.draw(stage, raid, time);
+    if !is_debugging {
+        effects.draw(stage, raid, time);
+    }
     stage.flush();
 }
 
@@ -194,7 +199,7 @@ fn preview(stage: &mut Stage, session: &mut Session, point: Point, shows_route: 
                         rules: &level.rules,
                         version: 0,
                         struck: &struck,
-                        changed: &[],
+                        changed: None,
                     };
                     overlay::route(stage, &Route::from_point(&lookup, point, struck), &subject, 3.0, Color32::WHITE);
                 });
@@ -227,7 +232,7 @@ fn describe(stage: &Stage, map: &Response, raid: &Raid, id: BuildingId) {
     let (rule, footprint) = (&rules[placed.kind], placed.footprint(rules));
     stage.tiles(footprint.tiles(), Color32::TRANSPARENT, (2.0, Color32::WHITE));
     if let Some(weapon) = rule.weapon() {
-        stage.ring(footprint.centre(), weapon.range, veil(Color32::WHITE, 0.1), (2.0, Color32::WHITE));
+        stage.ring(footprint.centre(), weapon.range, veil(Color32::WHITE, 0.04), (2.0, Color32::WHITE));
         stage.ring(footprint.centre(), weapon.min_range, veil(theme::BAD, 0.15), (2.0, theme::BAD));
     }
     let Some(pointer) = map.ctx.pointer_hover_pos() else { return };

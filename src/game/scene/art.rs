@@ -6,7 +6,7 @@ use std::{
 };
 
 use bevy::platform::collections::HashMap;
-use bevy_egui::egui::{Color32, Context, Mesh, Painter, Pos2, Rect, Vec2, vec2};
+use bevy_egui::egui::{Color32, Context, Mesh, Painter, Pos2, Rect, vec2};
 use include_dir::{Dir, include_dir};
 use resvg::usvg::{self, roxmltree};
 
@@ -221,16 +221,13 @@ impl Art {
 
     /// Draws a whole building in a square.
     pub fn miniature(&mut self, painter: &Painter, rule: &BuildingRule, grade: Grade, square: Rect) {
-        let (picture, fit) = self.of_building(rule);
-        let scale = fit * square.width() / (85.0 * rule.size as f32 + 55.0);
-        for pose in ["body", "aim3"] {
-            self.paint(
-                painter,
-                picture.graded(pose, grade),
-                square.center() + Vec2::DOWN * square.height() * 0.26,
-                scale,
-                Color32::WHITE,
-            );
+        let (picture, _) = self.of_building(rule);
+        let sprites = ["body", "aim3"].map(|pose| picture.graded(pose, grade));
+        let cuts = sprites.into_iter().filter_map(|sprite| self.cut(painter.ctx(), sprite, 0.25));
+        let Some(bounds) = cuts.map(|cut| cut.rect).reduce(Rect::union) else { return };
+        let scale = (square.size() / bounds.size()).min_elem();
+        for sprite in sprites {
+            self.paint(painter, sprite, square.center() - bounds.center().to_vec2() * scale, scale, Color32::WHITE);
         }
     }
 }

@@ -78,21 +78,29 @@ pub fn spell_colour(rule: &SpellRule) -> Color32 {
     }
 }
 
-/// Draws each spell's glow, and queues its rising sparks.
-pub fn draw_spells(stage: &mut Stage, raid: &Raid, time: f32) {
+/// Draws each spell's glow, and queues its rising sparks. Over a field, `is_plain` leaves only the rim.
+pub fn draw_spells(stage: &mut Stage, raid: &Raid, time: f32, is_plain: bool) {
     let (rules, mote) = (&*raid.level().rules, stage.art.built_in("effects").pose("mote"));
     for spell in raid.spells().iter().rev().take(32) {
         let (rule, age, left) =
             (&rules[spell.kind], time - spell.cast_at.0 as f32, spell.ends_at(rules).0 as f32 - time);
         let (colour, strength) = (spell_colour(rule), (left / 15.0).clamp(0.25, 1.0));
+        if is_plain {
+            stage.ring(spell.centre, rule.radius, Color32::TRANSPARENT, (3.0, colour));
+            continue;
+        }
         let radius = rule.radius.0 as f32 * (0.3 + age / 6.0).min(1.0);
-        stage.ring(spell.centre, Length(radius as i32), veil(colour, 0.3 * strength), (3.0, veil(colour, strength)));
-        let pulse = (age / 25.0).fract();
+        stage.halo(
+            spell.centre.into(),
+            Length(radius as i32),
+            0.68 + 0.06 * (age / 5.0).sin(),
+            veil(colour, 0.85 * strength),
+        );
         stage.ring(
             spell.centre,
-            Length((radius * pulse) as i32),
+            Length(radius as i32),
             Color32::TRANSPARENT,
-            (2.0, veil(Color32::WHITE, 0.6 * (1.0 - pulse))),
+            (2.5, veil(colour.lerp_to_gamma(Color32::WHITE, 0.4), strength)),
         );
         for nth in 0..16 {
             let life = age / 30.0 + scatter(nth);
@@ -101,7 +109,7 @@ pub fn draw_spells(stage: &mut Stage, raid: &Raid, time: f32) {
                 / Length::POINT.0 as f32;
             let pose = Pose {
                 tint: colour.lerp_to_gamma(Color32::WHITE, 0.5),
-                size: 1.6,
+                size: 1.2,
                 ..Pose::at(Place::from(spell.centre).offset(away.x, away.y))
             };
             stage.put(mote, pose.lifted(110.0 * rise).faded((1.0 - rise) * strength));

@@ -107,8 +107,8 @@ impl<'a> Stage<'a> {
             let scale = self.view.scale;
             let size = vec2((width * scale).max(12.0), (10.0 * scale).clamp(2.5, 7.0));
             let rect = Rect::from_center_size(self.view.screen(at) - vec2(0.0, lift * scale), size);
-            self.bars.add_colored_rect(rect.expand(1.0), theme::OUTLINE);
-            let left = (health.left.0 as f32 / health.full.0 as f32).max(0.06);
+            self.bars.add_colored_rect(rect.expand(0.75), veil(theme::OUTLINE, 0.7));
+            let left = (health.left.0 as f32 / health.full.0 as f32).max(0.15);
             self.bars.add_colored_rect(rect.with_max_x(rect.left() + size.x * left), colour);
         }
     }
@@ -166,6 +166,20 @@ impl<'a> Stage<'a> {
         if radius.x > 0.0 && self.view.rect.expand2(radius).contains(center) {
             self.painter.add(epaint::EllipseShape { fill, ..epaint::EllipseShape::stroke(center, radius, stroke) });
         }
+    }
+
+    /// A circle on the ground whose colour fades inward, to nothing at `inner` of its radius.
+    pub fn halo(&self, centre: Place, radius: Length, inner: f32, colour: Color32) {
+        const SIDES: u32 = 48;
+        let mut mesh = Mesh::default();
+        for side in 0..SIDES {
+            let out = Vec2::angled(side as f32 * std::f32::consts::TAU / SIDES as f32) * radius.0 as f32
+                / Length::POINT.0 as f32;
+            mesh.colored_vertex(self.view.screen(Place(centre.0 + out * inner)), Color32::TRANSPARENT);
+            mesh.colored_vertex(self.view.screen(Place(centre.0 + out)), colour);
+            mesh.indices.extend([0, 1, 2, 2, 1, 3].map(|corner| (2 * side + corner) % (2 * SIDES)));
+        }
+        self.painter.add(mesh);
     }
 
     /// A line through lattice points, with a dark edge.

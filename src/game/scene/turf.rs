@@ -1,6 +1,5 @@
 //! The ground: grass, the border, the no-deploy zone and the woods beyond.
 
-use bevy::color::Color;
 use bevy_egui::egui::*;
 
 use super::{Place, Pose, Stage, scatter};
@@ -11,7 +10,7 @@ use crate::{
 };
 
 /// The ground beyond the map, which is the colour that the window is cleared to.
-pub const MEADOW: Color = Color::srgb_u8(74, 140, 66);
+pub const MEADOW: Color32 = Color32::from_rgb(74, 140, 66);
 const GRASS: [Color32; 2] = [Color32::from_rgb(126, 196, 78), Color32::from_rgb(140, 205, 84)];
 const BORDER: Color32 = Color32::from_rgb(176, 208, 104);
 /// How many points the woods reach beyond the map.
@@ -124,7 +123,11 @@ impl Turf {
     /// Outlines the no-deploy zone, and fills it as far as `alarm` says, from 0 to 1.
     pub fn draw_zone(&self, stage: &Stage, alarm: f32) {
         if alarm > 0.0 {
-            stage.carpet(&self.forbidden, stage.tile_corners(self.size.tiles()), veil(theme::BAD, 0.55 * alarm));
+            stage.carpet(
+                &self.forbidden,
+                stage.tile_corners(self.size.tiles()),
+                veil(Color32::from_rgb(240, 40, 40), 0.8 * alarm),
+            );
         }
         let stroke = Stroke::new(1.2 + alarm, veil(Color32::WHITE.lerp_to_gamma(theme::BAD, alarm), 0.5 + 0.5 * alarm));
         let in_view = self.fence.iter().filter(|[from, _]| stage.shows((*from).into(), 128.0));

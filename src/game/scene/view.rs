@@ -92,7 +92,7 @@ impl View {
         let extent = if self.flat {
             vec2(width + 3.0, height + 3.0)
         } else {
-            vec2(width + height + 2.0, (width + height) / 2.0 + 4.0)
+            vec2(width + height + 4.0, (width + height) / 2.0 + 4.0)
         };
         (room.size() / (extent * STRIDE)).min_elem().clamp(0.005, CLOSEST)
     }
@@ -173,7 +173,7 @@ impl View {
                 pan += heading * PAN_SPEED * input.unstable_dt.min(0.05);
             }
             if gestures.hover.is_some() {
-                zoom = (input.smooth_scroll_delta.y * 0.004).exp() * input.zoom_delta();
+                zoom = (input.smooth_scroll_delta.y * 0.003).exp() * input.zoom_delta();
             }
         });
         zoom *= 1.4f32.powi(i32::from(pressed(ctx, Key::PageUp)) - i32::from(pressed(ctx, Key::PageDown)));

@@ -64,6 +64,7 @@ pub fn help(ctx: &Context, shell: &mut Shell) {
     let before = shell.store.progress.settings;
     let settings = &mut shell.store.progress.settings;
     let dialog = theme::dialog(ctx, "help", |ui| {
+        ui.set_width((ctx.content_rect().width() - 80.0).clamp(100.0, 830.0));
         ui.heading("Keys and settings");
         ui.label(
             "Half the buildings, the town hall and all the buildings earn a star each. A raid lasts three minutes.",

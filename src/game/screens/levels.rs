@@ -7,7 +7,7 @@ use super::{Exhibit, Gallery, body, header};
 use crate::game::{
     hud::{theme, widgets},
     play::{Quarry, Request},
-    scene::View,
+    scene::{MEADOW, View},
     shell::{Go, Shell, root_ui},
 };
 
@@ -60,7 +60,7 @@ fn card(ui: &mut Ui, shell: &mut Shell, exhibit: &Exhibit, number: usize, is_nex
             theme::OUTLINE
         };
         painter.rect(rect, 12.0, theme::PANEL, (3.0, edge), StrokeKind::Inside);
-        painter.rect_filled(picture, 7.0, Color32::from_rgb(74, 140, 66));
+        painter.rect_filled(picture, 7.0, MEADOW);
         exhibit.draw(painter, View::showing(picture, exhibit.level.layout.size, 1.4), &mut shell.art);
         let name = format!("{number}. {}", exhibit.level.title());
         painter.text(

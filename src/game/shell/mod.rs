@@ -1,6 +1,7 @@
 //! What every screen shares: the art, the rules, the player's data, notices, and the way to another screen.
 
 mod capture;
+mod chords;
 mod fonts;
 mod navigate;
 mod notices;
@@ -23,7 +24,13 @@ pub use self::{
     store::Store,
     watch::{Waker, Watch},
 };
-use super::{Launch, Paint, Start, editor::Editor, hud::theme, play::Quarry, scene::Art};
+use super::{
+    Launch, Paint, Start,
+    editor::Editor,
+    hud::theme,
+    play::Quarry,
+    scene::{Art, MEADOW},
+};
 use crate::{
     lattice::WallCost,
     level::campaign,
@@ -33,7 +40,7 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((capture::plugin, navigate::plugin, timing::plugin))
+    app.add_plugins((capture::plugin, chords::plugin, navigate::plugin, timing::plugin))
         .add_systems(Startup, watch::connect_waker)
         .add_systems(Update, reload_rules)
         .add_systems(EguiPrimaryContextPass, prepare_frame.in_set(Paint::Prepare))
@@ -58,6 +65,8 @@ pub struct Shell {
     pub shows_help: bool,
     /// What the window's title bar says before the game's name.
     pub title: String,
+    /// Whether this frame is drawn on a dark ground instead of the meadow, as a field is.
+    pub is_dark: bool,
     next: Option<Go>,
 }
 
@@ -78,6 +87,7 @@ impl Shell {
             waker,
             shows_help: false,
             title: String::new(),
+            is_dark: false,
             next: None,
         };
         if let Some(path) = launch.rules {
@@ -192,7 +202,12 @@ fn prepare_frame(
     shell.art.begin_frame();
 }
 
-fn finish_frame(mut contexts: EguiContexts, mut shell: ResMut<Shell>, mut window: Single<&mut Window>) {
+fn finish_frame(
+    mut contexts: EguiContexts,
+    mut shell: ResMut<Shell>,
+    mut window: Single<&mut Window>,
+    mut clear: ResMut<ClearColor>,
+) {
     let (Ok(ctx), shell) = (contexts.ctx_mut(), &mut *shell) else { return };
     if let Some(file) = ctx.input(|input| input.raw.dropped_files.first().cloned()) {
         shell.go(Go::Open(file.path().into()));
@@ -200,6 +215,8 @@ fn finish_frame(mut contexts: EguiContexts, mut shell: ResMut<Shell>, mut window
     shell.art.take_errors().iter().for_each(|error| shell.notices.error(error));
     super::screens::help(ctx, shell);
     shell.notices.show(ctx);
+    let [red, green, blue, _] = if std::mem::take(&mut shell.is_dark) { theme::WELL } else { MEADOW }.to_array();
+    clear.0 = Color::srgb_u8(red, green, blue);
     shell.fonts.cover(ctx, &shell.title);
     let title = if shell.title.is_empty() { "Flowraid".into() } else { format!("{} - Flowraid", shell.title) };
     if window.title != title {
