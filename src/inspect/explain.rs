@@ -21,7 +21,7 @@ pub fn describe_targets(targets: Targets) -> &'static str {
         Targets::Class(Class::Defense) => "the nearest defence",
         Targets::Class(Class::Resource) => "the nearest resource building",
         Targets::Class(Class::Other) => "the nearest building of class \"other\"",
-        Targets::Outside(_) => "the nearest building behind a wall",
+        Targets::Outside(_) => "a walled-off building",
         Targets::Walls => "the nearest wall",
     }
 }

@@ -69,6 +69,7 @@ impl Route {
 
 /// What a troop does from a wall point once it has broken it.
 pub(super) fn through_wall(lookup: &Lookup, point: Point) -> Option<Action> {
+    lookup.field.distance(point)?;
     if lookup.field.is_goal(point) {
         return lookup.nearest_target(point).map(Action::AttackBuilding);
     }

@@ -219,6 +219,7 @@ impl Terrain {
     fn relay_wall(&mut self, point: Point) {
         let [a, b] = point.tiles().map(|tile| self.wall(tile));
         let ground = match a.zip(b) {
+            _ if matches!(self.ground[point], Ground::Body(_)) => return,
             None => Ground::Open,
             Some(_) if self.bridges[point] > 0 => Ground::Bridged,
             Some((a, b)) => Ground::Wall(a.min(b)),

@@ -8,11 +8,10 @@ use rand::{
     seq::{IndexedRandom, SliceRandom},
 };
 
-use super::{Layout, Level, Placed, Squad, read::MAX_SPELLS};
+use super::{Layout, Level, Placed};
 use crate::{
-    field::Prefers,
-    lattice::{Class, Grid, MAX_SIDE, Moves, Reach, Size, Tile, TileBox},
-    rules::{BuildingKind, BuildingRule, Grade, Hits, Rules, TroopRule, Unit},
+    lattice::{Class, Grid, MAX_SIDE, Size, Tile, TileBox},
+    rules::{BuildingKind, BuildingRule, Grade, Hits, Rules},
     source::{Error, Source},
 };
 
@@ -35,6 +34,7 @@ pub fn generate(seed: u64, side: i32, difficulty: u8, rules: &std::sync::Arc<Rul
         indoors: Grid::new(layout.size, false),
         middle: side / 2,
         turns: [0; 4],
+        built: vec![0; rules.buildings().count()],
         layout,
     };
     town.build();
@@ -64,13 +64,15 @@ struct Town<'a> {
     middle: i32,
     /// How many of each [`Use`] have been built, so that its kinds take turns.
     turns: [usize; 4],
+    /// How many of each kind have been built.
+    built: Vec<usize>,
 }
 
 impl Town<'_> {
     fn build(&mut self) {
         let room = self.middle - self.layout.border;
         // The walls take more of the map as the difficulty rises, always leaving a ring for outbuildings.
-        let radius = ((room - 3) * (62 + 4 * self.difficulty) / 100).min(room - 4).max(3);
+        let radius = ((room - 3) * (78 + 2 * self.difficulty) / 100).min(room - 4).max(3);
         let half = if radius >= 12 && self.rng.random_bool(0.5) { 5 } else { 2 + i32::from(radius >= 10) };
         let core = TileBox::spanning(Tile::new(self.middle - 1, self.middle - 1), Tile::new(self.middle, self.middle));
         let rooms = self.grow_rooms(core.grown(half - 1), radius);
@@ -80,7 +82,7 @@ impl Town<'_> {
         }
         self.line_the_walls();
         self.lay_traps();
-        self.raise_army();
+        self.layout.army = super::muster::army_for(&self.layout, self.rules, self.difficulty);
         let first = ["Amber", "Bramble", "Cinder", "Dun", "Elder", "Flint", "Gale", "Heron", "Iron", "Moss", "Thorn"];
         let second = ["ford", "gate", "haven", "hold", "keep", "march", "stead", "watch", "wick"];
         self.layout.name = [&first[..], &second[..]].map(|words| *words.choose(&mut self.rng).unwrap_or(&"")).concat();
@@ -172,6 +174,7 @@ impl Town<'_> {
         let placed = Placed { kind, at, grade };
         self.taken.fill(placed.footprint(self.rules).tiles(), true);
         self.layout.buildings.push(placed);
+        self.built[kind.index()] += 1;
     }
 
     fn grade(&mut self) -> Grade {
@@ -221,7 +224,13 @@ impl Town<'_> {
     ) -> bool {
         let turn = self.turns[purpose as usize];
         for skipped in 0..kinds.len() {
-            let size = self.rules[kinds[(turn + skipped) % kinds.len()]].size;
+            let next = kinds[(turn + skipped) % kinds.len()];
+            // Small kinds fit every gap, and would take over if they could always go out of turn.
+            let has_had_its_share = self.built[next.index()] * kinds.len() > 2 * turn;
+            if skipped > 0 && has_had_its_share && self.rules[next].size < 3 {
+                continue;
+            }
+            let size = self.rules[next].size;
             let Some(area) = site(self, size) else { continue };
             let alike =
                 kinds.iter().cycle().skip((turn + skipped) % kinds.len()).filter(|&&it| self.rules[it].size == size);
@@ -258,13 +267,16 @@ impl Town<'_> {
 
     /// Rings the walls with outbuildings, a tile apart.
     fn line_the_walls(&mut self) {
-        let kinds = self.kinds(Use::Outbuilding);
+        let [defences, others] = [Use::Defence, Use::Outbuilding].map(|it| self.kinds(it));
         let mut sites: Vec<_> =
             self.layout.buildable().iter().filter(|it| it.x < self.middle && it.y < self.middle).collect();
         sites.shuffle(&mut self.rng);
         sites.sort_by_key(|&at| self.extent(TileBox::spanning(at, at)) / 2);
         for at in sites {
-            self.build_four(Use::Outbuilding, &kinds, |town, size| {
+            // A base too small for compartments has its defences outside.
+            let is_unarmed = self.turns[Use::Defence as usize] == 0 && !defences.is_empty();
+            let (purpose, kinds) = if is_unarmed { (Use::Defence, &defences) } else { (Use::Outbuilding, &others) };
+            self.build_four(purpose, kinds, |town, size| {
                 let area = town.free_site(at, size, 1, false)?;
                 let is_wall = |tile| town.layout.walls.get(tile).flatten().is_some();
                 let crowded = area.grown(1).outline().any(|tile| town.taken.get(tile) == Some(true) && !is_wall(tile));
@@ -286,24 +298,5 @@ impl Town<'_> {
                 self.build_four(Use::Trap, &kinds, |town, size| town.free_site(at, size, 0, town.indoors[at])),
             );
         }
-    }
-
-    /// An army that grows with the base, but more slowly than the base's strength.
-    fn raise_army(&mut self) {
-        let buildings = self.layout.structures(self.rules).count() as u32;
-        let grade = Grade::clamped(2 + self.difficulty / 4);
-        let per_hundred = |rule: &TroopRule| match (rule.aim.prefers, rule.aim.moves) {
-            (Prefers::Walls, _) => 10,
-            (_, Moves::Jumps | Moves::Flies) => 4,
-            (Prefers::Class(_), _) => 14,
-            _ if rule.splash.is_some() => 8,
-            _ if rule.aim.reach == Reach::MELEE => 45,
-            _ => 40,
-        };
-        let troops =
-            self.rules.troops().map(|(kind, rule)| (Unit::Troop(kind), (buildings * per_hundred(rule)).div_ceil(100)));
-        let spells = self.rules.spells().map(|(kind, _)| (Unit::Spell(kind), (buildings / 35).min(MAX_SPELLS / 100)));
-        let squads = troops.chain(spells).filter(|&(_, count)| count > 0);
-        self.layout.army = squads.map(|(unit, count)| Squad { unit, grade, count }).collect();
     }
 }

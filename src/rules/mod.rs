@@ -76,6 +76,13 @@ pub struct TroopRule {
     pub shot: Option<String>,
 }
 
+impl TroopRule {
+    /// In hit points, before any bonus.
+    pub fn damage_a_second(&self, grade: Grade) -> f64 {
+        self.blow[grade].points() / self.interval.seconds()
+    }
+}
+
 /// A kind of building or trap.
 #[derive(Debug)]
 pub struct BuildingRule {
@@ -170,6 +177,10 @@ pub struct Weapon {
 }
 
 impl Weapon {
+    /// In hit points.
+    pub fn damage_a_second(&self, grade: Grade) -> f64 {
+        self.blow[grade].points() / self.interval.seconds()
+    }
     /// Whether it can shoot at something whose squared distance is this.
     pub fn covers(&self, distance_squared: i64) -> bool {
         (self.min_range.squared()..=self.range.squared()).contains(&distance_squared)

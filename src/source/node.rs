@@ -103,7 +103,7 @@ impl<'a> Reader<'a> {
         let line: usize = text.split_inclusive('\n').take(place.line.saturating_sub(1)).map(str::len).sum();
         let column: usize = text[line..].chars().take(place.col.saturating_sub(1)).map(char::len_utf8).sum();
         let at = (line + column).min(text.trim_end().len());
-        let next = text[at..].chars().next();
+        let next = text.trim_end()[at..].chars().next();
         let span = at..at + next.map_or(0, char::len_utf8);
         if text.trim().is_empty() {
             return Problem::error(span, format!("the file is empty; {what} is written as `( key: value, .. )`"));

@@ -53,7 +53,8 @@ pub fn scatter(size: Size, buildings: u32, density: f64, dice: &mut Dice) -> Lay
             Placed { kind: *kinds.choose(dice).unwrap(), at: random_tile(size, dice), grade: random_grade(dice) };
         let _ = layout.paste(&Clip { buildings: vec![placed], walls: Vec::new() }, &rules);
     }
-    let walls = size.tiles().iter().filter_map(|tile| dice.random_bool(density).then(|| (tile, random_grade(dice))));
+    let walls =
+        size.tiles().iter().filter_map(|tile| Some((tile, random_grade(dice))).filter(|_| dice.random_bool(density)));
     let mut clip = Clip { buildings: Vec::new(), walls: walls.collect() };
     layout.trim_walls(&mut clip, &rules);
     layout.paste(&clip, &rules).unwrap();

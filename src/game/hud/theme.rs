@@ -91,12 +91,16 @@ pub fn dialog<T>(ctx: &Context, name: &str, contents: impl FnOnce(&mut Ui) -> T)
 
 /// An error report, in columns that line up.
 pub fn error_text(ui: &mut Ui, text: &str) {
+    error_text_within(ui, text, ui.ctx().content_rect().height() * 0.5);
+}
+
+pub fn error_text_within(ui: &mut Ui, text: &str, height: f32) {
     let room = ui.ctx().content_rect().size();
     Frame::new().fill(WELL).corner_radius(8).inner_margin(10).show(ui, |ui| {
         let longest = text.lines().take(300).map(|line| line.chars().count()).max().unwrap_or(0);
         ui.set_width((longest as f32 * 7.9 + 12.0).min(room.x * 0.7).max(40.0));
-        let area = ScrollArea::both().max_height(room.y * 0.5);
-        area.min_scrolled_height(room.y * 0.3).show(ui, |ui| {
+        let area = ScrollArea::both().max_height(height);
+        area.min_scrolled_height(height).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             for line in text.lines().take(300) {
                 let colour = if line.starts_with("error") {

@@ -156,7 +156,7 @@ fn describe(ui: &mut Ui, Squad { unit, grade, .. }: Squad, rules: &Rules) {
                 Moves::Jumps => _ = ui.label("Jumps over walls"),
                 Moves::Flies => _ = ui.label("Flies over everything"),
             }
-            let rate = rule.blow[grade].points() / rule.interval.seconds();
+            let rate = rule.damage_a_second(grade);
             ui.weak(format!("{:.0} hit points, {rate:.0} damage a second", rule.hit_points[grade].points()));
         }
         Unit::Spell(kind) => {

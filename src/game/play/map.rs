@@ -253,10 +253,7 @@ fn describe(stage: &Stage, map: &Response, raid: &Raid, id: BuildingId) {
             ));
             let Some(weapon) = rule.weapon() else { return };
             let splash = if weapon.splash.0 > 0 { ", with splash" } else { "" };
-            ui.label(format!(
-                "{:.0} damage a second{splash}",
-                weapon.blow[placed.grade].points() / weapon.interval.seconds()
-            ));
+            ui.label(format!("{:.0} damage a second{splash}", weapon.damage_a_second(placed.grade)));
             let from = if weapon.min_range.0 > 0 { format!("{} to ", weapon.min_range.tiles()) } else { String::new() };
             let hits = match weapon.hits {
                 Hits::Ground => "ground",

@@ -66,7 +66,7 @@ impl Request {
             Quarry::Campaign(source) => Level::parse(source, &rules),
             Quarry::Draft(level) => Level::parse(&level.source, &rules),
             Quarry::File(path) => Level::parse(&Source::read(path)?, &rules),
-            Quarry::Random(seed, difficulty) => generate(*seed, 24 + 2 * i32::from(*difficulty), *difficulty, &rules),
+            Quarry::Random(seed, difficulty) => generate(*seed, 34 + i32::from(*difficulty), *difficulty, &rules),
         };
         let mut raid = Raid::recorded(Arc::new(level?.with_wall_cost(shell.wall_cost)?), self.seed)?;
         if let Some(path) = &self.plan {

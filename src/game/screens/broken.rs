@@ -43,6 +43,6 @@ pub(super) fn show(mut contexts: EguiContexts, mut shell: ResMut<Shell>, broken:
     shell.fonts.cover(ui.ctx(), &broken.error);
     body(&mut ui, |ui| {
         ui.heading("Fix them in your text editor and save: it opens here by itself.");
-        theme::error_text(ui, &broken.error);
+        theme::error_text_within(ui, &broken.error, ui.available_height() - 20.0);
     });
 }

@@ -1,0 +1,47 @@
+//! A fitting army for a generated base.
+
+use super::{Layout, MAX_SPELLS, MAX_TROOPS, Squad};
+use crate::{
+    field::Prefers,
+    lattice::{Moves, Reach},
+    rules::{Grade, Rules, TroopRule, Unit},
+};
+
+/// Each kind's part of the army, by its job.
+fn share(rule: &TroopRule) -> f64 {
+    match (rule.aim.prefers, rule.aim.moves) {
+        (Prefers::Walls, _) => 9.0,
+        (_, Moves::Jumps | Moves::Flies) => 3.0,
+        (Prefers::Class(_), _) => 10.0,
+        _ if rule.splash.is_some() => 5.0,
+        _ if rule.aim.reach == Reach::MELEE => 32.0,
+        _ => 28.0,
+    }
+}
+
+/// An army sized to the base's strength, less generously the higher the difficulty.
+///
+/// A side's strength is the root of its hit points times its damage a second, as in Lanchester's square law.
+pub(super) fn army_for(layout: &Layout, rules: &Rules, difficulty: i32) -> Vec<Squad> {
+    let grade = Grade::clamped((difficulty + 1) / 2);
+    let structures = || layout.buildings.iter().filter_map(|it| Some((rules[it.kind].structure()?, it.grade)));
+    let walls: f64 = layout.wall_tiles().map(|(_, grade)| rules.wall_hit_points[grade].points()).sum();
+    // Only about one wall tile in ten has to be broken.
+    let bulk = structures().map(|(it, grade)| it.hit_points[grade].points()).sum::<f64>() + walls / 10.0;
+    let fire: f64 = structures().filter_map(|(it, grade)| Some(it.weapon.as_ref()?.damage_a_second(grade))).sum();
+
+    let shares: f64 = rules.troops().map(|(_, rule)| share(rule)).sum();
+    let mean =
+        |of: &dyn Fn(&TroopRule) -> f64| rules.troops().map(|(_, rule)| of(rule) * share(rule)).sum::<f64>() / shares;
+    let troop = mean(&|rule| rule.hit_points[grade].points()) * mean(&|rule| rule.damage_a_second(grade));
+    // The constants were fitted so that the automatic attacker's stars fall from about 3 to about 1.
+    let (generosity, reserve) = (0.75 - 0.021 * f64::from(difficulty), 18.0);
+    let fewest = f64::from(34 - difficulty);
+    let troops =
+        (generosity * ((bulk * fire / troop.max(1.0)).sqrt() + reserve)).clamp(fewest, f64::from(MAX_TROOPS / 2));
+
+    let spells = ((troops / 40.0) as u32).min(MAX_SPELLS / 100);
+    let counts = rules.troops().map(|(kind, rule)| (Unit::Troop(kind), (troops * share(rule) / shares).round() as u32));
+    let counts = counts.chain(rules.spells().map(|(kind, _)| (Unit::Spell(kind), spells)));
+    counts.filter(|&(_, count)| count > 0).map(|(unit, count)| Squad { unit, grade, count }).collect()
+}

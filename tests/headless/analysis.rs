@@ -1,0 +1,138 @@
+//! The automatic attacker, batches of raids, and the generator.
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use flowraid::{
+    analysis::{Attacker, Batch, Heat, Side},
+    level::{Level, generate},
+    raid::{Order, Raid},
+    rules::{Rules, Unit},
+};
+
+use crate::maps;
+
+fn batch(level: Arc<Level>, raids: u32, threads: usize) -> Batch {
+    let (mut batch, pool) =
+        (Batch::new(level, 0), rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
+    pool.install(|| batch.run(0..raids, || (), || false)).unwrap();
+    batch
+}
+
+#[test]
+fn the_attacker_sends_tanks_then_breakers_then_damage_and_casts_its_spells() {
+    let (level, mut sides, mut spells) = (maps::load("levels/14-the-citadel.ron"), BTreeSet::new(), BTreeSet::new());
+    for seed in 0..20 {
+        let mut raid = Raid::new(level.clone(), seed).unwrap();
+        let mut attacker = Attacker::new(&mut raid);
+        sides.insert(attacker.side().name());
+        while !raid.is_over() {
+            attacker.step(&mut raid);
+        }
+        let deployed = || {
+            raid.orders().0.iter().filter_map(|it| {
+                if let Order::Deploy(squad, _) = it.order { Some((it.tick, squad.unit)) } else { None }
+            })
+        };
+        let first = |name: &str| deployed().find(|&(_, unit)| level.rules[unit].name == name).unwrap().0;
+        assert!(
+            first("giant") < first("wall_breaker")
+                && first("wall_breaker") <= first("barbarian")
+                && first("barbarian") <= first("wizard")
+        );
+        assert!(
+            level
+                .layout
+                .army
+                .iter()
+                .all(|it| matches!(it.unit, Unit::Spell(_)) || raid.ledger().unspent(it.unit, it.grade) == 0)
+        );
+        spells.extend(
+            deployed()
+                .filter(|(_, unit)| matches!(unit, Unit::Spell(_)))
+                .map(|(_, unit)| level.rules[unit].name.clone()),
+        );
+    }
+    assert_eq!((sides.len(), spells.len()), (4, 3));
+}
+
+#[test]
+fn the_result_is_the_same_on_any_number_of_threads() {
+    let level = maps::load("levels/06-nine-rooms.ron");
+    let [one, three] = [1, 3].map(|threads| batch(level.clone(), 40, threads));
+    assert_eq!(one.findings(), three.findings());
+    assert!(
+        Heat::ALL
+            .into_iter()
+            .all(|heat| one.heat(heat) == three.heat(heat) && one.heat(heat).values().iter().any(|&it| it > 0.0))
+    );
+    let (best, (rerun, divergence)) = (one.findings().best.unwrap(), one.best_replay().unwrap().verify().unwrap());
+    assert_eq!(
+        (best.stars, best.destruction, best.ticks, divergence),
+        (rerun.score().stars(), rerun.score().destruction(), rerun.now().0, None)
+    );
+}
+
+#[test]
+fn it_finds_the_weak_side_the_weak_wall_and_the_idle_defence() {
+    let towers: String = [(30, 12), (30, 18), (30, 24), (30, 30)]
+        .map(|at| format!("(kind: \"wizard_tower\", at: {at:?}, level: 5),"))
+        .concat();
+    let level = maps::parse(&format!(
+        "(buildings: [{towers} (kind: \"town_hall\", at: (6, 20)), (kind: \"air_defense\", at: (37, 21)), (kind: \"gold_mine\", at: (3, 12)), (kind: \"gold_mine\", at: (3, 30))],
+          walls: [Rect(from: (5, 19), to: (10, 24), level: 5), Line(from: (5, 21), to: (5, 21))], army: [(kind: \"barbarian\", count: 25, level: 3)])"
+    ));
+    let findings = batch(level, 120, 2).findings();
+    assert_eq!((findings.weakest_side, findings.sides_differ()), (Some(Side::Left), true));
+    assert_eq!(findings.breached_walls[0].at, (5, 21));
+    assert_eq!((findings.idle_defences[0].kind.as_str(), findings.idle_defences[0].shots), ("air_defense", 0.0));
+    assert!(
+        findings.destruction.low < findings.destruction.mean && findings.destruction.mean < findings.destruction.high
+    );
+}
+
+#[test]
+fn a_share_has_wilsons_interval() {
+    let findings = batch(maps::load("levels/01-first-raid.ron"), 10, 1).findings();
+    assert_eq!(findings.stars, [0, 0, 0, 10]);
+    assert_eq!(
+        format!("{:.2} {:.2}", findings.star_percent[0], findings.star_percent[3]),
+        "0.00 (0.00 to 27.75) 100.00 (72.25 to 100.00)"
+    );
+}
+
+#[test]
+fn generated_levels_are_valid_and_complete_for_any_seed_and_size() {
+    let rules = Rules::built_in();
+    for (seed, side) in (0..).zip((12..=64).chain([44; 60]).chain([101, 256])) {
+        let level = generate(seed, side, (seed % 10) as u8 + 1, &rules).unwrap();
+        assert_eq!(Level::check(&level.source, &rules).unwrap().1.to_string(), "", "seed {seed}, {side} tiles");
+        assert_eq!(generate(seed, side, (seed % 10) as u8 + 1, &rules).unwrap().layout, level.layout);
+        let (terrain, mut regions) = (level.layout.terrain(&rules), flowraid::lattice::Regions::default());
+        regions.refresh(&terrain);
+        let count = |is_it: fn(&flowraid::rules::BuildingRule) -> bool| {
+            level.layout.buildings.iter().filter(|it| is_it(&rules[it.kind])).count()
+        };
+        let outside = terrain
+            .standing()
+            .iter()
+            .filter(|it| regions.at(it.body.centre) == flowraid::lattice::Region::BORDER)
+            .count();
+        let parts = [regions.count() - 2, outside, count(|it| it.weapon().is_some()), count(|it| it.trap().is_some())];
+        assert!(parts[2] > 0 || side < 16, "seed {seed}, {side} tiles: no defence");
+        assert!(side < 36 || parts.iter().all(|&count| count >= 4), "seed {seed}, {side} tiles: {parts:?}");
+    }
+}
+
+#[test]
+fn higher_difficulty_lowers_the_stars() {
+    let stars = [1, 4, 7, 10].map(|difficulty| {
+        let each = |seed| {
+            batch(Arc::new(generate(seed, 44, difficulty, &Rules::built_in()).unwrap()), 6, 2)
+                .findings()
+                .mean_stars
+                .mean
+        };
+        (0..10).map(each).sum::<f64>() / 10.0
+    });
+    assert!(stars.windows(2).all(|pair| pair[0] > pair[1] + 0.15) && stars[0] > 2.5, "{stars:?}");
+}

@@ -1,0 +1,62 @@
+//! The shipped levels are clean, can be won, and after the first few take some thought.
+
+use std::sync::Arc;
+
+use flowraid::{
+    lattice::Point,
+    level::{Level, campaign},
+    raid::{Order, Raid},
+    replay::Plan,
+    rules::Rules,
+    source::Source,
+};
+
+fn levels() -> Vec<Arc<Level>> {
+    campaign::levels().iter().map(|source| Arc::new(Level::parse(source, &Rules::built_in()).unwrap())).collect()
+}
+
+#[test]
+fn each_is_clean_commented_and_has_a_hint() {
+    let levels = levels();
+    assert!(levels.len() >= 12);
+    for level in &levels {
+        assert_eq!(Level::check(&level.source, &level.rules).unwrap().1.to_string(), "");
+        assert!(level.source.text().starts_with("//") && !level.layout.hint.is_empty(), "{}", level.title());
+    }
+    assert!(levels.iter().rev().take(2).all(|level| level.layout.wall_tiles().count() >= 200));
+}
+
+/// Saved progress refers to levels by these names.
+#[test]
+fn the_names_that_progress_is_kept_under_stay() {
+    let names = "first-raid open-gate over-the-wall big-friends gold-rush nine-rooms wild-goose-chase spread-out \
+                 clear-skies hog-wild leap-of-faith seeing-red four-bastions the-citadel";
+    assert!(names.split(' ').all(|name| campaign::levels().iter().any(|level| campaign::key(level) == name)));
+}
+
+#[test]
+fn a_stored_plan_earns_three_stars_on_each() {
+    for level in levels() {
+        let plan = Source::read(format!("tests/plans/{}.ron", level.source.name()).as_ref()).unwrap();
+        let mut raid = Raid::new(level.clone(), 0).unwrap();
+        Plan::parse(&plan, &level).unwrap().then_stand_down().give_to(&mut raid).unwrap();
+        raid.finish();
+        assert_eq!(raid.score().stars(), 3, "{}", level.title());
+    }
+}
+
+#[test]
+fn dumping_the_army_on_one_spot_wins_the_first_but_none_after_the_third() {
+    let dump = |level: &Arc<Level>, at: Point| {
+        let mut raid = Raid::new(level.clone(), 0).unwrap();
+        level.layout.army.iter().for_each(|&squad| raid.give(Order::Deploy(squad, at)).unwrap());
+        raid.finish();
+        raid.score().stars()
+    };
+    for (index, level) in levels().iter().enumerate().filter(|(index, _)| !(1..3).contains(index)) {
+        let edge: Vec<_> = level.layout.size.edge().collect();
+        for at in (0..16).map(|nth| edge[nth * edge.len() / 16]) {
+            assert_eq!(dump(level, at) == 3, index == 0, "{} from {at}", level.title());
+        }
+    }
+}

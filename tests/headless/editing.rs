@@ -1,0 +1,242 @@
+//! Edits, and saving them without disturbing the designer's text.
+
+use std::fs;
+
+use flowraid::{
+    lattice::{Size, Tile, TileBox, WallCost},
+    level::{Clip, Document, Layout, Level, Misfit, Placed, SaveError, Squad, Symmetry, Turn, campaign},
+    rules::{Grade, Rules},
+    source::Source,
+};
+use rand::{RngExt, seq::IndexedRandom};
+
+use crate::maps;
+
+const TEXT: &str = "// The top.
+(
+    buildings: [
+        (kind: \"Town Hall\", at: (20,20)), // the prize
+        /* a guard */ (at: (10, 10), kind: \"cannon\", level: 2),
+        (kind: \"cannon\", at: (30, 10))
+    ],
+    walls: [
+        Rect(from: (15, 15), to: (28, 28)), // the keep
+        Sketch(at: (4, 30), rows: [
+            \"####\", // a pen
+            \"#  #\",
+        ]),
+    ],
+)
+";
+
+/// The lines that an edit of `TEXT` removes and adds.
+fn diff(edit: impl FnOnce(&mut Layout)) -> (Vec<String>, Vec<String>) {
+    let level = maps::parse(TEXT);
+    let mut layout = level.layout.clone();
+    edit(&mut layout);
+    let edited = level.edited(&layout).unwrap();
+    let only_in = |a: &str, b: &str| {
+        a.lines().filter(|line| !b.lines().any(|it| it == *line)).map(|it| it.trim().to_owned()).collect()
+    };
+    (only_in(TEXT, edited.source.text()), only_in(edited.source.text(), TEXT))
+}
+
+#[test]
+fn one_change_is_one_line() {
+    let added = |edit: fn(&mut Layout)| diff(edit).1;
+    assert_eq!(
+        added(|it| it.buildings[0].at = Tile::new(21, 20)),
+        ["(kind: \"Town Hall\", at: (21, 20)), // the prize"]
+    );
+    assert_eq!(
+        added(|it| it.buildings[0].grade = Grade::clamped(3)),
+        ["(kind: \"Town Hall\", at: (20,20), level: 3), // the prize"]
+    );
+    assert_eq!(
+        added(|it| it.buildings[1].at = Tile::new(5, 5)),
+        ["/* a guard */ (at: (5, 5), kind: \"cannon\", level: 2),"]
+    );
+    assert_eq!(added(|it| it.name = "A \"b\"".into()), ["name: \"A \\\"b\\\"\","]);
+    assert_eq!(added(|it| it.walls[Tile::new(5, 30)] = None), ["\"#.##\", // a pen"]);
+    assert_eq!(added(|it| it.walls[Tile::new(20, 15)] = None), ["Gap(from: (20, 15), to: (20, 15)),"]);
+    assert_eq!(diff(|it| _ = it.buildings.pop()), (vec!["(kind: \"cannon\", at: (30, 10))".into()], vec![]));
+    let new_ring = |it: &mut Layout| {
+        TileBox::spanning(Tile::new(3, 3), Tile::new(8, 7))
+            .outline()
+            .for_each(|tile| it.walls[tile] = Some(Grade::clamped(2)))
+    };
+    assert_eq!(diff(new_ring), (vec![], vec!["Rect(from: (3, 3), to: (8, 7), level: 2),".into()]));
+    assert_eq!(
+        added(|it| it.walls.fill(TileBox::spanning(Tile::new(15, 15), Tile::new(28, 28)), None)),
+        ["// the keep"]
+    );
+}
+
+fn random_edit(layout: &Layout, rules: &Rules, dice: &mut maps::Dice) -> Result<Layout, Misfit> {
+    let (mut next, tile, grade) = (layout.clone(), maps::random_tile(layout.size, dice), maps::random_grade(dice));
+    let area = TileBox::spanning(tile, tile.offset(dice.random_range(0..9), dice.random_range(0..9)));
+    let selection = layout.select(area, rules);
+    let clip = layout.copy(&selection);
+    match dice.random_range(0..12) {
+        0 | 1 => {
+            let kind = rules.buildings().nth(dice.random_range(0..17)).unwrap().0;
+            let clip = Clip { buildings: vec![Placed { kind, at: tile, grade }], walls: Vec::new() };
+            next.paste(
+                &clip.mirrored(*[Symmetry::Off, Symmetry::Both].choose(dice).unwrap(), layout.size, rules),
+                rules,
+            )?;
+        }
+        2 | 3 => {
+            let mut clip = Clip { buildings: Vec::new(), walls: area.outline().map(|tile| (tile, grade)).collect() };
+            next.trim_walls(&mut clip, rules);
+            next.paste(&clip, rules)?;
+        }
+        4 | 5 => next.delete(&selection),
+        6 => return layout.replaced(&selection, &clip.mapped(rules, |it| it.offset(1, -1)), rules),
+        7 => {
+            return layout.replaced(
+                &selection,
+                &clip.turned(*[Turn::FlipX, Turn::Quarter].choose(dice).unwrap(), area, rules),
+                rules,
+            );
+        }
+        8 => return layout.replaced(&selection, &clip.regraded(1), rules),
+        9 => {
+            let side = |now: i32, dice: &mut maps::Dice| (now + dice.random_range(-4..=3)).max(1);
+            return layout.resized(
+                Size::new(side(layout.size.width, dice), side(layout.size.height, dice)),
+                dice.random_range(0..4),
+                rules,
+            );
+        }
+        10 => {
+            (next.name, next.wall_cost) =
+                (["", "x\"\\\n", "城"].choose(dice).unwrap().to_string(), WallCost::new(dice.random_range(0..3)))
+        }
+        _ => {
+            next.army.retain(|_| dice.random_bool(0.7));
+            next.army.push(Squad {
+                unit: rules.unit_names().nth(dice.random_range(0..11)).unwrap().1,
+                grade,
+                count: dice.random_range(0..9),
+            });
+        }
+    }
+    Ok(next)
+}
+
+fn comments(text: &str) -> Vec<&str> {
+    text.lines()
+        .filter_map(|line| Some(line[line.find("//").or(line.find("/*"))?..].split("*/").next()?.trim_end()))
+        .collect()
+}
+
+#[test]
+fn random_edits_save_exactly_and_keep_every_comment() {
+    let rules = Rules::built_in();
+    let odd = [
+        TEXT,
+        &TEXT.replace('\n', "\r\n").replace("    ", "\t"),
+        include_str!("../cases/typed-by-hand.ron"),
+        "(buildings:[])",
+        "(walls: None, army: None, name: None, buildings: Some([Some((kind: cannon, at: Some((9, 9)), level: None)) // odd\n , ]) /* end */ )",
+    ];
+    for (seed, source) in
+        (0..).zip(odd.map(|text| Source::new("odd.ron", text)).into_iter().chain(campaign::levels()).cycle().take(76))
+    {
+        let (dice, mut level) = (&mut maps::dice(seed), Level::parse(&source, &rules).unwrap());
+        assert_eq!(level.edited(&level.layout).unwrap().source.text(), source.text());
+        let mut layout = level.layout.clone();
+        for _ in 0..40 {
+            layout = random_edit(&layout, &rules, dice).unwrap_or(layout);
+            let saved = level.edited(&layout).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+            let sorted = |mut layout: Layout| {
+                layout.buildings.sort_by_key(|it| it.at);
+                layout
+            };
+            assert!(sorted(saved.layout.clone()) == sorted(layout.clone()), "seed {seed}:\n{}", saved.source.text());
+            assert_eq!(comments(saved.source.text()), comments(source.text()), "seed {seed}");
+            assert!(
+                !source.text().contains('\r') || !saved.source.text().replace("\r\n", "").contains('\n'),
+                "line ends are kept"
+            );
+            // Sometimes as if the editor were closed and opened again.
+            if dice.random_bool(0.2) {
+                level = saved;
+            }
+        }
+    }
+}
+
+#[test]
+fn four_quarter_turns_come_back_and_a_misfit_changes_nothing() {
+    let (level, rules) = (maps::parse(TEXT), Rules::built_in());
+    let clip = level.layout.copy(&level.layout.select(TileBox::spanning(Tile::new(0, 0), Tile::new(22, 33)), &rules));
+    let turned = (0..4).fold(clip.clone(), |clip, _| clip.turned(Turn::Quarter, clip.extent(&rules).unwrap(), &rules));
+    assert_eq!(turned, clip);
+    let mut layout = level.layout.clone();
+    assert_eq!(layout.paste(&clip.mapped(&rules, |it| it.offset(0, 20)), &rules), Err(Misfit::OutOfBounds));
+    assert!(matches!(layout.paste(&clip, &rules), Err(Misfit::Overlap(_))));
+    assert_eq!(layout, level.layout);
+}
+
+fn rename(document: &mut Document, name: &str, continuing: bool) {
+    document.change(Layout { name: name.into(), ..Layout::clone(document.layout()) }, continuing);
+}
+
+#[test]
+fn undo_goes_back_past_a_save_to_the_same_bytes() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, bytes) = (
+        folder.path().join("a.ron"),
+        format!("\u{feff}{TEXT}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+    );
+    fs::write(&path, &bytes).unwrap();
+    let mut document = Document::open(Some(path.clone()), &Rules::built_in()).unwrap();
+    rename(&mut document, "a", false);
+    rename(&mut document, "ab", true);
+    document.save(&path, false).unwrap();
+    assert_eq!((maps::load(&path).layout.name.as_str(), document.has_unsaved_changes()), ("ab", false));
+    document.undo();
+    assert_eq!((document.has_unsaved_changes(), document.can_travel()), (true, (false, true)));
+    document.save(&path, false).unwrap();
+    assert_eq!(fs::read(&path).unwrap(), bytes);
+}
+
+#[test]
+fn nothing_is_overwritten_unasked_and_a_failed_write_keeps_the_work() {
+    let (folder, rules) = (tempfile::tempdir().unwrap(), Rules::built_in());
+    let path = folder.path().join("new.ron");
+    let mut document = Document::open(Some(path.clone()), &rules).unwrap();
+    rename(&mut document, "mine", false);
+    fs::write(&path, TEXT).unwrap();
+    assert!(matches!(document.save(&path, false), Err(SaveError::ChangedOnDisk)));
+    assert!(matches!(document.save(&folder.path().join("missing/a.ron"), true), Err(SaveError::Failed(_))));
+    assert_eq!(
+        (fs::read_to_string(&path).unwrap().as_str(), document.path(), document.has_unsaved_changes()),
+        (TEXT, Some(&*path), true)
+    );
+
+    document.reload(&rules).unwrap();
+    assert_eq!((document.layout().buildings.len(), document.has_unsaved_changes()), (3, false));
+    fs::write(&path, "(buildings: [").unwrap();
+    assert!(document.reload(&rules).is_err() && document.layout().buildings.len() == 3);
+    document.undo();
+    assert!(matches!(document.save(&path, false), Err(SaveError::ChangedOnDisk)));
+    document.save(&path, true).unwrap();
+    assert_eq!(maps::load(&path).layout.name, "mine");
+}
+
+#[test]
+fn new_rules_keep_the_work() {
+    let mut document = Document::open(None, &Rules::built_in()).unwrap();
+    document.restore(Level::clone(&maps::parse(TEXT)));
+    let longer = crate::scene::rules_with(
+        "buildings: [",
+        "buildings: [(name: \"well\", size: 2, class: \"other\", hit_points: 9),",
+    );
+    document.adopt(&longer).unwrap();
+    assert_eq!(document.rules()[document.layout().buildings[1].kind].label.name, "cannon");
+    assert!(document.adopt(&crate::scene::rules_with("\"cannon\"", "\"gun\"")).is_err());
+    assert_eq!(document.draft().level().unwrap().source.text(), TEXT);
+}

@@ -1,0 +1,19 @@
+//! Every test that needs no display. They are one program, so that Bevy is linked once.
+
+mod analysis;
+mod campaign;
+mod commands;
+mod crowds;
+mod defences;
+mod dijkstra;
+mod editing;
+mod fields;
+mod files;
+mod inspecting;
+#[path = "../support/maps.rs"]
+mod maps;
+mod mutations;
+mod raids;
+mod replays;
+mod scene;
+mod soak;
