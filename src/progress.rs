@@ -87,6 +87,8 @@ impl Progress {
         if !path.exists() {
             return Ok((Self::default(), None));
         }
+        // A file that cannot be opened may be sound, so it stays where it is.
+        fs::File::open(path).map_err(|cause| Error::io("read", path, &cause))?;
         match Source::read(path).and_then(|source| Self::parse(&source)) {
             Ok(progress) => Ok((progress, None)),
             Err(error) => {

@@ -7,7 +7,8 @@ use flowraid::{
     level::{Layout, Level, Squad},
     raid::{Order, Raid, TIME_LIMIT},
     replay::Replay,
-    rules::{Grade, Ticks, Unit},
+    rules::{Grade, Rules, Ticks, Unit},
+    source::Source,
 };
 
 use crate::{Bench, generated, maps, time};
@@ -40,17 +41,23 @@ pub fn whole_raids(bench: &Bench) {
     row("the same army on the other bases, mean", mean(&bench.bases[1..]));
     row("the same army on 4 generated bases, mean", mean(&[100, 101, 102, 103].map(|seed| generated(seed, 44))));
 
-    // No standard base holds this army for three minutes, so the longest replay needs a larger one.
-    let level = with_army(&generated(5, 64), army.clone());
-    let seed = (0..SEEDS).max_by_key(|&seed| play(&level, seed).now()).unwrap();
-    let mut raid = Raid::recorded(level, seed).unwrap();
-    Attacker::play(&mut raid);
-    let (end, mut raid) = (raid.now(), Replay::of(&raid).raid().unwrap());
-    let seek = time(400, || {
-        raid.seek(Ticks(0));
-        raid.seek(end);
-    });
-    row(&format!("the farthest seek in a replay of {end} (limit {TIME_LIMIT})"), seek);
+    // Giants that survive and a town hall that does not fall keep 200 troops busy for all three minutes.
+    let tough = Rules::built_in().source.text().replace("(450, 2400)", "1000000").replace("(300, 720)", "9000");
+    let rules = Rules::parse(&Source::new("tough", &tough)).unwrap();
+    let giants = Squad { unit: Unit::Troop(rules.troop("giant").unwrap()), grade: Grade::default(), count: 200 };
+    for (name, army) in [("its army", army.clone()), ("200 giants that survive", vec![giants])] {
+        let mut raid =
+            Raid::recorded(Arc::new(Level::parse(&with_army(&bench.bases[0], army).source, &rules).unwrap()), 0)
+                .unwrap();
+        Attacker::play(&mut raid);
+        let (end, mut raid) = (raid.now(), Replay::of(&raid).raid().unwrap());
+        assert_eq!(end, TIME_LIMIT);
+        let seek = time(400, || {
+            raid.seek(Ticks(0));
+            raid.seek(end);
+        });
+        row(&format!("the farthest seek in a 3-minute replay, with {name}"), seek);
+    }
 }
 
 pub fn crowds(bench: &Bench) {

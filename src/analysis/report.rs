@@ -112,6 +112,8 @@ pub struct Findings {
     pub sides: Vec<SideFinding>,
     /// The side from which most is destroyed.
     pub weakest_side: Option<Side>,
+    /// Whether its interval lies wholly above that of the strongest side.
+    pub sides_differ: bool,
     /// The most often broken, first.
     pub breached_walls: Vec<Breach>,
     /// The idlest, first.
@@ -146,6 +148,7 @@ impl Batch {
                 .iter()
                 .max_by(|a, b| a.destruction.mean.total_cmp(&b.destruction.mean))
                 .map(|it| it.side),
+            sides_differ: sides.iter().any(|weak| sides.iter().any(|it| weak.destruction.low > it.destruction.high)),
             sides,
             breached_walls: walls.iter().take(LISTED_WALLS).map(breach).collect(),
             idle_defences: self.idle_defences(),
@@ -178,13 +181,6 @@ impl Batch {
     }
 }
 
-impl Findings {
-    /// Whether the weakest side's interval lies wholly above that of the strongest.
-    pub fn sides_differ(&self) -> bool {
-        self.sides.iter().any(|weak| self.sides.iter().any(|strong| weak.destruction.low > strong.destruction.high))
-    }
-}
-
 impl fmt::Display for Findings {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         writeln!(out, "{} automatic raids; 95% confidence intervals in brackets\n", self.raids)?;
@@ -198,7 +194,7 @@ impl fmt::Display for Findings {
             writeln!(out, "{:<7} {raids:<7} {destruction}", side.name())?;
         }
         if let Some(side) = self.weakest_side {
-            let doubt = if self.sides_differ() { "" } else { ", though the sides are too close to tell apart" };
+            let doubt = if self.sides_differ { "" } else { ", though the sides are too close to tell apart" };
             writeln!(out, "The weakest side is the {}{doubt}.", side.name())?;
         }
         writeln!(out, "\nWalls most often breached:{}", if self.breached_walls.is_empty() { " none" } else { "" })?;

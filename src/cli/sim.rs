@@ -58,10 +58,11 @@ impl Args {
             }
             Ok(())
         };
-        match &self.trace {
-            Some(path) => write_atomic_with(path, run)?,
-            None => run(&mut io::sink()).expect("nothing is written"),
+        if let Some(path) = &self.trace {
+            write_atomic_with(path, &mut run)?;
         }
+        // Without a trace, or with one whose reader has gone, the raid still has to be run.
+        run(&mut io::sink()).expect("nothing is written");
         if let Some(path) = &self.record {
             Replay::of(&raid).save(path)?;
         }

@@ -100,22 +100,12 @@ impl Field {
         (point.y as usize + 1) * self.shape.across + point.x as usize + LANES
     }
 
-    /// The distance in a cell; one that no step can bring within range if it has none.
-    #[inline]
-    fn read(&self, cell: usize) -> u32 {
-        match (self.wide.get(cell), self.narrow.cells()[cell]) {
-            (Some(&wide), _) => wide.min(Self::NONE),
-            (None, BLOCKED) => Self::NONE,
-            (None, narrow) => narrow.into(),
-        }
-    }
-
-    const NONE: u32 = u32::MAX / 2;
-
     /// The cost from a point to the nearest goal; `None` if it is blocked, cut off or off the map.
-    #[inline]
+    #[inline(always)]
     pub fn distance(&self, point: Point) -> Option<u32> {
-        self.size.holds(point).then(|| self.read(self.cell(point))).filter(|&distance| distance != Self::NONE)
+        let cell = self.size.holds(point).then(|| self.cell(point))?;
+        let narrow = self.narrow.cells()[cell];
+        (narrow != BLOCKED).then(|| self.wide.get(cell).copied().unwrap_or(narrow.into()))
     }
 
     /// Whether a point is one of the goals.
@@ -126,17 +116,27 @@ impl Field {
     /// The steps that start a cheapest route; none at a distance of 0 or off the map.
     #[inline]
     pub fn best_steps(&self, point: Point) -> Dirs {
-        if !self.size.holds(point) || self.read(self.cell(point)) == 0 {
+        if !self.size.holds(point) {
             return Dirs::default();
         }
-        let (cell, across) = (self.cell(point), self.shape.across as isize);
-        let sums = Dir::ALL.map(|dir| {
-            let (x, y) = dir.offset();
-            self.read(cell.wrapping_add_signed(y as isize * across + x as isize)) + dir.cost()
-        });
-        let best = sums.into_iter().fold(Self::NONE, u32::min);
-        Dirs::matching(|dir| sums[dir.index()] == best)
+        let (cell, across) = (self.cell(point), self.shape.across);
+        if self.wide.is_empty() {
+            least_sums(self.narrow.cells(), cell, across, BLOCKED)
+        } else {
+            least_sums(&self.wide, cell, across, u32::MAX)
+        }
     }
+}
+
+/// The directions from a cell in which step plus distance is least. `none` marks a cell without a distance.
+#[inline(always)]
+fn least_sums<T: Copy + Into<u64>>(cells: &[T], cell: usize, across: usize, none: T) -> Dirs {
+    let row = |middle: usize| -> &[T] { &cells[middle - 1..middle + 2] };
+    let (above, level, below) = (row(cell - across), row(cell), row(cell + across));
+    let around = [level[2], below[2], below[1], below[0], level[0], above[0], above[1], above[2]];
+    let sum = |dir: Dir| around[dir.index()].into() + u64::from(dir.cost());
+    let least = Dir::ALL.into_iter().fold(none.into(), |least, dir| least.min(sum(dir)));
+    if level[1].into() == 0 { Dirs::default() } else { Dirs::matching(|dir| sum(dir) == least) }
 }
 
 /// The largest distance, points without one aside.

@@ -14,6 +14,15 @@ pub enum Action {
     AttackBuilding(BuildingId),
 }
 
+/// The equally good steps from a point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Options {
+    /// Those that can be taken now.
+    pub open: Dirs,
+    /// Those that a wall is in the way of.
+    pub walls: Dirs,
+}
+
 /// Chooses among equally good options: the same way at the same point, and with no favourite direction.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct TieBreak {
@@ -79,31 +88,39 @@ impl Lookup<'_> {
     /// The action at a point; `None` where no troop of this kind can be, or when nothing stands.
     #[inline]
     pub fn action(&self, point: Point) -> Option<Action> {
-        self.action_among(point, self.field.best_steps(point))
+        self.action_among(point, self.options(point))
     }
 
-    /// [`action`](Self::action), for a caller that already has the point's [`Field::best_steps`].
-    #[inline]
-    pub fn action_among(&self, point: Point, best: Dirs) -> Option<Action> {
+    /// The steps from a point that start a cheapest route.
+    #[inline(always)]
+    pub fn options(&self, point: Point) -> Options {
+        let best = self.field.best_steps(point);
+        let walls = best.filter(|dir| self.is_stopped_by_wall(point.step(dir)));
+        Options { open: best.without(walls), walls }
+    }
+
+    /// [`action`](Self::action), for a caller that already has the point's [`options`](Self::options).
+    #[inline(always)]
+    pub fn action_among(&self, point: Point, options: Options) -> Option<Action> {
         if self.is_stopped_by_wall(point) {
             return self.way_off_wall(point).map(Action::Move);
         }
         if self.field.distance(point)? == 0 {
             return self.nearest_target(point).map(Action::AttackBuilding);
         }
-        self.step_among(point, best)
+        self.step_among(point, options)
     }
 
     /// The usual one of a point's best steps.
-    #[inline]
-    pub fn step_among(&self, point: Point, best: Dirs) -> Option<Action> {
+    #[inline(always)]
+    pub fn step_among(&self, point: Point, Options { open, walls }: Options) -> Option<Action> {
         let roll = || self.ties.roll(point);
         // Diagonals first keep a route near the straight line. Walls last make troops slide along a wall to the
         // end of the tie, where they all meet at the same tile.
-        let open = best.without(self.walls_among(point, best));
+
         match open.diagonal().or(open).pick(roll) {
             Some(dir) => Some(Action::Move(dir)),
-            None => best.without(best.diagonal()).or(best).pick(roll).map(Action::AttackWall),
+            None => walls.without(walls.diagonal()).or(walls).pick(roll).map(Action::AttackWall),
         }
     }
 
@@ -111,12 +128,6 @@ impl Lookup<'_> {
     #[inline]
     pub fn is_stopped_by_wall(&self, point: Point) -> bool {
         self.aim.moves == Moves::Walks && self.terrain.is_wall(point)
-    }
-
-    /// Those of the steps that a wall is in the way of.
-    #[inline]
-    pub fn walls_among(&self, point: Point, steps: Dirs) -> Dirs {
-        steps.filter(|dir| self.is_stopped_by_wall(point.step(dir)))
     }
 
     /// A walker is on a wall point when a jump spell ends under it.
@@ -136,11 +147,13 @@ impl Lookup<'_> {
 
     /// The nearest target within reach of a point.
     pub fn nearest_target(&self, point: Point) -> Option<BuildingId> {
-        let target = |offset: Point| match self.terrain.ground(point.offset(offset.x, offset.y)) {
-            Ground::Body(id) => self.terrain.building(id).filter(|it| self.targets.include(it, self.regions)),
+        let body = |offset: Point| match self.terrain.ground(point.offset(offset.x, offset.y)) {
+            Ground::Body(id) => Some(id),
             _ => None,
         };
-        let first = self.ring.0.iter().position(|&(_, offset)| target(offset).is_some())?;
+        let wanted = |id| self.terrain.building(id).filter(|it| self.targets.include(it, self.regions));
+        let target = |offset| body(offset).and_then(wanted);
+        let first = self.ring.0.iter().position(|&(_, offset)| body(offset).is_some_and(|id| wanted(id).is_some()))?;
         let tied = self.ring.0[first..].iter().take_while(|(length, _)| *length == self.ring.0[first].0);
         let tied = tied.filter_map(|&(_, offset)| target(offset));
         tied.min_by_key(|building| self.ties.roll(building.body.centre)).map(|building| building.id)

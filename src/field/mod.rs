@@ -30,6 +30,6 @@ mod set;
 mod sweep;
 
 pub use distances::Field;
-pub use lookup::{Action, Lookup, TieBreak};
+pub use lookup::{Action, Lookup, Options, TieBreak};
 pub use set::{Aim, FieldSet, Prefers, Targets};
 pub use sweep::InstructionSet;

@@ -63,8 +63,17 @@ struct Family {
     ring: Ring,
     /// Kept when they go stale, for their memory.
     built: Vec<Built>,
-    /// The regions of the first so many of `built`, which are up to date.
-    fresh: Vec<Region>,
+    /// How many of `built`, from the first, are up to date.
+    fresh: usize,
+    /// The place of each region's field among those.
+    by_region: Vec<Option<u32>>,
+}
+
+impl Family {
+    fn invalidate(&mut self) {
+        self.fresh = 0;
+        self.by_region.clear();
+    }
 }
 
 /// Builds each field when it is first asked for, and again only after [`invalidate`](Self::invalidate).
@@ -88,18 +97,18 @@ impl FieldSet {
 
     /// Notes that only buildings have changed, which leaves the regions as they are.
     pub fn invalidate_buildings(&mut self) {
-        self.families.iter_mut().for_each(|family| family.fresh.clear());
+        self.families.iter_mut().for_each(Family::invalidate);
     }
 
     /// Notes that only walls have changed, which troops that jump or fly do not mind.
     pub fn invalidate_walls(&mut self) {
         self.regions_are_fresh = false;
-        self.families.iter_mut().filter(|it| it.aim.moves == Moves::Walks).for_each(|family| family.fresh.clear());
+        self.families.iter_mut().filter(|it| it.aim.moves == Moves::Walks).for_each(Family::invalidate);
     }
 
     /// Has one aim's fields built again when they are next asked for, so that a caller can time it.
     pub fn invalidate_aim(&mut self, aim: Aim) {
-        self.families.iter_mut().filter(|it| it.aim == aim).for_each(|family| family.fresh.clear());
+        self.families.iter_mut().filter(|it| it.aim == aim).for_each(Family::invalidate);
     }
 
     /// How many fields have been built so far.
@@ -120,8 +129,8 @@ impl FieldSet {
     pub fn lookup<'a>(&'a mut self, terrain: &'a Terrain, aim: Aim, from: Point, ties: TieBreak) -> Lookup<'a> {
         let region = if aim.prefers == Prefers::Walls { self.regions(terrain).at(from) } else { Region::BORDER };
         let family = self.families.iter().position(|family| family.aim == aim).unwrap_or_else(|| self.add(aim));
-        let member = self.families[family].fresh.iter().position(|&fresh| fresh == region);
-        let member = member.unwrap_or_else(|| self.build(terrain, family, region));
+        let member = self.families[family].by_region.get(region.0 as usize).copied().flatten();
+        let member = member.map_or_else(|| self.build(terrain, family, region), |it| it as usize);
         let Family { ring, built, .. } = &self.families[family];
         let Built { field, targets } = &built[member];
         Lookup { terrain, field, aim, targets: *targets, regions: &self.regions, ring, ties }
@@ -129,13 +138,19 @@ impl FieldSet {
 
     #[cold]
     fn add(&mut self, aim: Aim) -> usize {
-        self.families.push(Family { aim, ring: Ring::new(aim.reach), built: Vec::new(), fresh: Vec::new() });
+        self.families.push(Family {
+            aim,
+            ring: Ring::new(aim.reach),
+            built: Vec::new(),
+            fresh: 0,
+            by_region: Vec::new(),
+        });
         self.families.len() - 1
     }
 
     #[inline(never)]
     fn build(&mut self, terrain: &Terrain, family: usize, region: Region) -> usize {
-        let (Family { aim, built, fresh, .. }, regions) = (&mut self.families[family], &self.regions);
+        let (Family { aim, built, fresh, by_region, .. }, regions) = (&mut self.families[family], &self.regions);
         let any_stands = |targets: Targets| terrain.standing().iter().any(|it| targets.include(it, regions));
         let targets = match aim.prefers {
             Prefers::Class(class) if any_stands(Targets::Class(class)) => Targets::Class(class),
@@ -143,8 +158,9 @@ impl FieldSet {
             Prefers::Walls if any_stands(Targets::Any) && terrain.wall_points().next().is_some() => Targets::Walls,
             _ => Targets::Any,
         };
-        let member = fresh.len();
-        fresh.push(region);
+        let member = std::mem::replace(fresh, *fresh + 1);
+        by_region.resize(by_region.len().max(region.0 as usize + 1), None);
+        by_region[region.0 as usize] = Some(member as u32);
         if member == built.len() {
             built.push(Built { field: Field::new(terrain.size(), aim.reach), targets });
         }

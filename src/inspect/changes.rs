@@ -26,6 +26,7 @@ pub struct Change {
 /// Follows one field through a raid. For wall breakers, that of the border's region.
 pub struct ChangeLog {
     aim: Aim,
+    since: Ticks,
     field: Distances,
     entries: Vec<Change>,
     latest: Vec<Point>,
@@ -35,12 +36,17 @@ impl ChangeLog {
     /// Starts from the raid as it is now.
     pub fn new(raid: &mut Raid, aim: Aim) -> Self {
         let field = raid.with_lookup(aim, Point::default(), |lookup, _| Distances::of(lookup.field));
-        Self { aim, field, entries: Vec::new(), latest: Vec::new() }
+        Self { aim, since: raid.now(), field, entries: Vec::new(), latest: Vec::new() }
     }
 
     /// Whose field it follows.
     pub fn aim(&self) -> Aim {
         self.aim
+    }
+
+    /// The tick at which it was started.
+    pub fn since(&self) -> Ticks {
+        self.since
     }
 
     /// Every change, oldest first.

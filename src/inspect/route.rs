@@ -73,7 +73,7 @@ pub(super) fn through_wall(lookup: &Lookup, point: Point) -> Option<Action> {
     if lookup.field.is_goal(point) {
         return lookup.nearest_target(point).map(Action::AttackBuilding);
     }
-    lookup.step_among(point, lookup.field.best_steps(point))
+    lookup.step_among(point, lookup.options(point))
 }
 
 /// One of the eight sums that a point's distance is the least of.

@@ -54,9 +54,11 @@ impl Body {
     }
 
     /// The square of the distance from a point to the body; 0 on the body.
-    #[inline]
+    #[inline(always)]
     pub fn distance_squared(self, from: Point) -> i32 {
-        self.nearest(from).distance_squared(from)
+        // How far outside the square it is on each axis. Off a cut corner, the lesser is one more.
+        let (x, y) = ((from.x - self.centre.x).abs() - self.radius(), (from.y - self.centre.y).abs() - self.radius());
+        x.max(y).max(0).pow(2) + (x.min(y) + 1).max(0).pow(2)
     }
 
     /// Its points.

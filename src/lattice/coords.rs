@@ -229,15 +229,23 @@ pub struct Dirs(u8);
 
 impl Dirs {
     /// The directions that pass the test.
-    #[inline]
+    #[inline(always)]
     pub fn matching(mut test: impl FnMut(Dir) -> bool) -> Self {
-        Self(Dir::ALL.into_iter().fold(0, |bits, dir| bits | u8::from(test(dir)) << dir.0))
+        let mut bits = 0;
+        for index in 0..8 {
+            bits |= u8::from(test(Dir(index))) << index;
+        }
+        Self(bits)
     }
 
     /// Those of the set that pass the test.
-    #[inline]
+    #[inline(always)]
     pub fn filter(self, mut test: impl FnMut(Dir) -> bool) -> Self {
-        Self(self.iter().fold(0, |bits, dir| bits | u8::from(test(dir)) << dir.0))
+        let mut bits = 0;
+        for dir in self.iter() {
+            bits |= u8::from(test(dir)) << dir.0;
+        }
+        Self(bits)
     }
 
     /// Whether the direction is in the set.

@@ -11,6 +11,8 @@ use crate::{
     source::{Error, Source, write_atomic},
 };
 
+const STAMP: &str = "// Unsaved work on the file whose hash was ";
+
 /// One state of the work: a layout, and the level whose text it is saved as changes to.
 #[derive(Clone)]
 pub struct Draft {
@@ -65,8 +67,13 @@ impl Document {
             let layout = Layout { name: "New level".into(), army, ..Layout::empty(Layout::STANDARD_SIZE) };
             Source::new(&path.as_deref().unwrap_or("new level".as_ref()).display().to_string(), &layout.to_ron(rules))
         });
-        let saved = Draft::of(Level::parse(&source, rules)?);
-        Ok(Self { path, history: vec![saved.clone()], current: 0, saved, on_disk, revision: 0 })
+        Ok(Self { path, on_disk, ..Self::copy_of(&source, rules)? })
+    }
+
+    /// Starts from a level's text, with no file yet.
+    pub fn copy_of(source: &Source, rules: &Arc<Rules>) -> Result<Self, Error> {
+        let saved = Draft::of(Level::parse(source, rules)?);
+        Ok(Self { path: None, history: vec![saved.clone()], current: 0, saved, on_disk: None, revision: 0 })
     }
 
     /// Its file, once it has one.
@@ -118,9 +125,22 @@ impl Document {
         differs
     }
 
-    /// Replaces the work with a level read from text, as a change that can be undone.
-    pub fn restore(&mut self, level: Level) {
+    /// A first line for a recovery copy, which says what the file held when the work was done.
+    pub fn stamp(&self) -> String {
+        let text = self.on_disk.as_ref().map_or("", Source::text);
+        format!("{STAMP}{:016x}\n", xxhash_rust::xxh3::xxh3_64(text.as_bytes()))
+    }
+
+    /// Replaces the work with a recovery copy, as a change that can be undone.
+    /// If the file has changed since the copy's [`stamp`](Self::stamp), saving will not replace it unasked.
+    pub fn recover(&mut self, copy: &Source, rules: &Arc<Rules>) -> Result<(), Error> {
+        let stamped = copy.text().strip_prefix(STAMP).and_then(|rest| rest.split_once('\n'));
+        let level = Level::parse(&copy.with_text(stamped.map_or(copy.text(), |(_, text)| text)), rules)?;
         self.push(Draft::of(level));
+        if !copy.text().starts_with(&self.stamp()) {
+            self.on_disk = None;
+        }
+        Ok(())
     }
 
     /// Whether there is a change to undo, and one to redo.
@@ -165,7 +185,7 @@ impl Document {
     pub fn reload(&mut self, rules: &Arc<Rules>) -> Result<(), Error> {
         let Some(path) = &self.path else { return Ok(()) };
         let source = Source::read(path)?;
-        self.restore(Level::parse(&source, rules)?);
+        self.push(Draft::of(Level::parse(&source, rules)?));
         (self.saved, self.on_disk) = (self.draft().clone(), Some(source));
         Ok(())
     }

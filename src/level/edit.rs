@@ -194,7 +194,15 @@ impl Layout {
     pub fn replaced(&self, selection: &Selection, clip: &Clip, rules: &Rules) -> Result<Self, Misfit> {
         let mut changed = self.clone();
         changed.delete(selection);
-        changed.paste(clip, rules).map(|()| changed)
+        changed.paste(clip, rules)?;
+        // Buildings that were only moved keep their places in the list, and so their lines in the file.
+        let slots: Vec<_> =
+            (0..self.buildings.len()).filter(|&index| selection.contains(&self.buildings[index].at)).collect();
+        if slots.len() == clip.buildings.len() {
+            changed.buildings.clone_from(&self.buildings);
+            slots.into_iter().zip(&clip.buildings).for_each(|(index, &placed)| changed.buildings[index] = placed);
+        }
+        Ok(changed)
     }
 
     /// A copy with another size and border. Everything stays on its tile, and must still fit.

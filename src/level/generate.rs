@@ -38,7 +38,7 @@ pub fn generate(seed: u64, side: i32, difficulty: u8, rules: &std::sync::Arc<Rul
         layout,
     };
     town.build();
-    let heading = format!("// flowraid generate --seed {seed} --size {side} --difficulty {difficulty}\n");
+    let heading = format!("// Generated with seed {seed}, size {side} and difficulty {difficulty}.\n");
     Level::parse(&Source::new("generated level", &(heading + &town.layout.to_ron(rules))), rules)
 }
 

@@ -1,5 +1,7 @@
 //! Warnings about levels that load but are probably not what their designer meant.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::{Layout, walls::WallSheet};
 use crate::{
     lattice::{Grid, Tile, TileBox},
@@ -14,6 +16,9 @@ pub(super) enum Lint {
     StrayWall,
     OpenCorner,
 }
+
+/// In tiles.
+const WIDEST_GATE: i32 = 4;
 
 const NAMES: [(&str, Lint); 4] = [
     ("no_town_hall", Lint::NoTownHall),
@@ -53,10 +58,12 @@ pub(super) fn warnings(
         let message = format!("the ring is open at a corner: tiles {a} and {b} do not link");
         warn(Lint::OpenCorner, wall(b), message, "troops walk between tiles that touch only at a corner");
     }
-    let buildings = BuildingCounts::new(layout, rules);
-    for (first, _) in groups.extents().into_iter().filter(|(_, area)| !buildings.any_in(*area)) {
+    let mut middles = Grid::new(layout.size, false);
+    layout.structures(rules).for_each(|building| middles[building.body.centre.tiles()[1]] = true);
+    for first in groups.across_gates().into_iter().filter(|tiles| !encloses_any(tiles, &middles)).map(|tiles| tiles[0])
+    {
         let message = format!("the wall at {first} encloses nothing");
-        warn(Lint::StrayWall, wall(first), message, "no building stands within it");
+        warn(Lint::StrayWall, wall(first), message, "no building has it on three sides");
     }
     warnings
 }
@@ -93,58 +100,74 @@ impl<'a> WallGroups<'a> {
         tile
     }
 
-    /// Returns whether they were apart.
-    fn join(&mut self, a: Tile, b: Tile) -> bool {
+    fn join(&mut self, a: Tile, b: Tile) {
         let (a, b) = (self.root(a), self.root(b));
         self.parents[a.max(b)] = a.min(b);
-        a != b
     }
 
-    /// Joins the tiles that touch only at a corner, and returns the pairs that close a ring.
+    /// Joins the tiles that touch only at a corner, and returns the pairs that are part of a ring.
     fn join_corners(&mut self) -> Vec<(Tile, Tile)> {
-        let mut closing = Vec::new();
+        let pairs = self.layout.wall_tiles().flat_map(|(tile, _)| [-1, 1].map(|x| (tile, tile.offset(x, 1))));
+        let is_bare = |&(a, b): &(Tile, Tile)| {
+            self.is_wall(b) && !self.is_wall(Tile::new(b.x, a.y)) && !self.is_wall(Tile::new(a.x, b.y))
+        };
+        let corners: Vec<_> = pairs.filter(is_bare).collect();
+        let ends: Vec<_> = corners.iter().map(|&(a, b)| [self.root(a), self.root(b)]).collect();
+        let mut touches: BTreeMap<Tile, BTreeSet<(usize, usize)>> = BTreeMap::new();
+        for (corner, groups) in ends.iter().enumerate() {
+            (0..2).for_each(|end| _ = touches.entry(groups[end]).or_default().insert((corner, end)));
+        }
+        // A group that touches only one other is a loose end. What is left once those are peeled off is rings.
+        let mut unchecked: Vec<_> = touches.keys().copied().collect();
+        while let Some(group) = unchecked.pop() {
+            let Some((corner, end)) = touches.get_mut(&group).filter(|it| it.len() == 1).and_then(BTreeSet::pop_first)
+            else {
+                continue;
+            };
+            touches.entry(ends[corner][1 - end]).or_default().remove(&(corner, 1 - end));
+            unchecked.push(ends[corner][1 - end]);
+        }
+        corners.iter().for_each(|&(a, b)| self.join(a, b));
+        touches.into_values().flatten().filter(|&(_, end)| end == 0).map(|(corner, _)| corners[corner]).collect()
+    }
+
+    /// Joins the walls that face each other across a gate, and gives each group's tiles.
+    fn across_gates(&mut self) -> Vec<Vec<Tile>> {
         for (tile, _) in self.layout.wall_tiles() {
-            for x in [-1, 1] {
-                let other = tile.offset(x, 1);
-                let bare = self.is_wall(other) && !self.is_wall(tile.offset(x, 0)) && !self.is_wall(tile.offset(0, 1));
-                if bare && !self.join(tile, other) {
-                    closing.push((tile, other));
+            for (x, y) in [(1, 0), (0, 1)] {
+                let beyond =
+                    (2..=WIDEST_GATE + 1).map(|far| tile.offset(far * x, far * y)).find(|&it| self.is_wall(it));
+                // Only the end of a run has a gate; the side of one merely has a neighbour.
+                if let Some(post) =
+                    beyond.filter(|&it| self.is_wall(tile.offset(-x, -y)) && self.is_wall(it.offset(x, y)))
+                {
+                    self.join(tile, post);
                 }
             }
         }
-        closing
-    }
-
-    /// Each group's first tile and the box round it.
-    fn extents(&mut self) -> Vec<(Tile, TileBox)> {
-        let mut extents = std::collections::BTreeMap::new();
-        for (tile, _) in self.layout.wall_tiles() {
-            let own = TileBox::spanning(tile, tile);
-            extents.entry(self.root(tile)).and_modify(|area: &mut TileBox| *area = area.union(own)).or_insert(own);
-        }
-        extents.into_iter().collect()
+        let mut groups: BTreeMap<Tile, Vec<Tile>> = BTreeMap::new();
+        self.layout.wall_tiles().for_each(|(tile, _)| groups.entry(self.root(tile)).or_default().push(tile));
+        groups.into_values().collect()
     }
 }
 
-/// For each tile, the buildings whose middles are above and left of it, itself included.
-struct BuildingCounts(Grid<Tile, i32>);
-
-impl BuildingCounts {
-    fn new(layout: &Layout, rules: &Rules) -> Self {
-        let mut counts = Self(Grid::new(layout.size, 0));
-        layout.structures(rules).for_each(|building| counts.0[building.body.centre.tiles()[1]] += 1);
-        for tile in layout.size.tiles().iter() {
-            counts.0[tile] +=
-                counts.at(tile.x - 1, tile.y) + counts.at(tile.x, tile.y - 1) - counts.at(tile.x - 1, tile.y - 1);
-        }
-        counts
+/// Whether some building's middle has these wall tiles on at least three sides, give or take a gate.
+fn encloses_any(tiles: &[Tile], middles: &Grid<Tile, bool>) -> bool {
+    let (mut rows, mut columns) = (BTreeMap::new(), BTreeMap::new());
+    let widen = |spans: &mut BTreeMap<i32, (i32, i32)>, line: i32, at: i32| {
+        let span = spans.entry(line).or_insert((at, at));
+        *span = (span.0.min(at), span.1.max(at));
+    };
+    for tile in tiles {
+        widen(&mut rows, tile.y, tile.x);
+        widen(&mut columns, tile.x, tile.y);
     }
-
-    fn at(&self, x: i32, y: i32) -> i32 {
-        self.0.get(Tile::new(x, y)).unwrap_or(0)
-    }
-
-    fn any_in(&self, TileBox { min, max }: TileBox) -> bool {
-        self.at(max.x, max.y) + self.at(min.x - 1, min.y - 1) > self.at(min.x - 1, max.y) + self.at(max.x, min.y - 1)
-    }
+    let sides = |spans: &BTreeMap<i32, (i32, i32)>, line: i32, at: i32| {
+        let near = || spans.range(line - WIDEST_GATE / 2..=line + WIDEST_GATE / 2).map(|(_, span)| span);
+        u8::from(near().any(|span| span.0 < at)) + u8::from(near().any(|span| span.1 > at))
+    };
+    let area = tiles.iter().map(|&tile| TileBox::spanning(tile, tile)).reduce(TileBox::union);
+    area.is_some_and(|area| {
+        area.iter().any(|it| middles[it] && sides(&rows, it.y, it.x) + sides(&columns, it.x, it.y) >= 3)
+    })
 }

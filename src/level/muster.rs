@@ -35,7 +35,7 @@ pub(super) fn army_for(layout: &Layout, rules: &Rules, difficulty: i32) -> Vec<S
         |of: &dyn Fn(&TroopRule) -> f64| rules.troops().map(|(_, rule)| of(rule) * share(rule)).sum::<f64>() / shares;
     let troop = mean(&|rule| rule.hit_points[grade].points()) * mean(&|rule| rule.damage_a_second(grade));
     // The constants were fitted so that the automatic attacker's stars fall from about 3 to about 1.
-    let (generosity, reserve) = (0.75 - 0.021 * f64::from(difficulty), 18.0);
+    let (generosity, reserve) = (0.78 - 0.025 * f64::from(difficulty), 18.0);
     let fewest = f64::from(34 - difficulty);
     let troops =
         (generosity * ((bulk * fire / troop.max(1.0)).sqrt() + reserve)).clamp(fewest, f64::from(MAX_TROOPS / 2));

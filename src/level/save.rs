@@ -12,9 +12,13 @@ use super::{
     walls::{Shape, WallSheet},
 };
 use crate::{
-    lattice::{Grid, Tile},
+    lattice::{Grid, Tile, TileBox},
+    rules::Grade,
     source::{Error, Node, Reader, Record},
 };
+
+/// How many new wall tiles are tried in all as the corner of a moved shape. After that, shapes are written afresh.
+const MOST_TRIES: usize = 1_000_000;
 
 impl Level {
     /// This level changed to `layout`. Its text keeps every comment, and every entry that the change left alone.
@@ -100,12 +104,9 @@ impl<'a> Save<'a> {
                 continue;
             };
             last = Some(node);
-            let Some(record) = (old != new).then(|| node.record(keys)).flatten() else { continue };
-            for (_, (key, value)) in values(old).into_iter().zip(values(new)).filter(|(old, new)| old != new) {
-                match record.as_written(key) {
-                    Some((_, node)) => self.splices.replace(node.outer_span(), value),
-                    None => self.splices.extend_entry(&record, key, &value),
-                }
+            if old != new {
+                let changed = values(new).into_iter().zip(values(old)).filter(|(now, then)| now != then);
+                self.set_values(node, keys, changed.map(|(now, _)| now));
             }
         }
         self.extend(key, last, pairs.added().map(print).collect());
@@ -128,7 +129,7 @@ impl<'a> Save<'a> {
         }
     }
 
-    /// Drops the shapes of which nothing is left, redraws sketches in place, and appends whatever else changed.
+    /// Drops the shapes of which nothing is left, changes moved ones and sketches in place, and appends whatever else changed.
     fn walls(&mut self) {
         let (old, new) = (&self.level.layout, self.layout);
         if (&old.walls, old.buildable()) == (&new.walls, new.buildable()) {
@@ -142,8 +143,17 @@ impl<'a> Save<'a> {
                 *survives[entry].get_or_insert(false) |= wanted(tile) == grade;
             }
         }
-        let mut kept = Vec::new();
-        for ((node, shape), survives) in sheet.entries.into_iter().zip(survives) {
+        let added: Vec<_> =
+            new.wall_tiles().filter(|&(tile, grade)| old.walls.get(tile) != Some(Some(grade))).collect();
+        let (mut kept, mut budget) = (Vec::new(), MOST_TRIES);
+        for ((node, mut shape), mut survives) in sheet.entries.into_iter().zip(survives) {
+            if let Shape::Outline(area, grade) = shape
+                && survives.is_some()
+                && let Some(moved) = self.find_again(area, grade, &added, &mut budget)
+            {
+                self.redraw_outline(node, (area, grade), moved);
+                (shape, survives) = (Shape::Outline(moved.0, moved.1), Some(true));
+            }
             let fits = shape.laid().all(|(tile, _)| new.buildable().holds(tile));
             if matches!(shape, Shape::Sketch { .. }) || (fits && survives != Some(false)) {
                 kept.push((node, shape));
@@ -161,12 +171,62 @@ impl<'a> Save<'a> {
         self.extend("walls", sheet.entries.last().map(|(node, _)| *node), print::wall_changes(&laid, &new.walls));
     }
 
+    /// Where a line or rectangle is now and at what level, if the whole of it has been moved or regraded.
+    fn find_again(
+        &self,
+        area: TileBox,
+        grade: Grade,
+        added: &[(Tile, Grade)],
+        budget: &mut usize,
+    ) -> Option<(TileBox, Grade)> {
+        let wanted = |tile: Tile| self.layout.walls.get(tile).flatten();
+        let remains = || area.outline().filter(|&tile| wanted(tile) == Some(grade));
+        if remains().count() == area.outline().count() {
+            return None;
+        }
+        *budget = budget.checked_sub(added.len())?;
+        // Wherever it went, one of its corners is on a new tile.
+        let corners = [area.min, area.max, Tile::new(area.min.x, area.max.y), Tile::new(area.max.x, area.min.y)];
+        let shifted = |to: Tile, from: Tile| {
+            let [min, max] = [area.min, area.max].map(|it| it.offset(to.x - from.x, to.y - from.y));
+            TileBox { min, max }
+        };
+        let mut places = added.iter().flat_map(|&(tile, grade)| corners.map(|corner| (shifted(tile, corner), grade)));
+        places.find(|&(moved, grade)| {
+            let is_on_it = |tile| moved.holds(tile) && !moved.grown(-1).holds(tile);
+            moved.outline().all(|tile| wanted(tile) == Some(grade)) && remains().all(is_on_it)
+        })
+    }
+
+    fn redraw_outline(&mut self, node: Node, old: (TileBox, Grade), new: (TileBox, Grade)) {
+        let values = |(area, grade): (TileBox, Grade)| {
+            [("from", area.min.to_string()), ("to", area.max.to_string()), ("level", grade.to_string())]
+        };
+        let [old_values, new_values] = [old, new].map(values);
+        // The corners may have been written in another order, so both are replaced or neither.
+        let changed = new_values
+            .into_iter()
+            .zip(old_values)
+            .filter(|(now, then)| now != then || (now.0 != "level" && old.0 != new.0));
+        self.set_values(node, &["from", "to", "level"], changed.map(|(now, _)| now));
+    }
+
+    fn set_values(&mut self, node: Node, keys: &[&'static str], values: impl Iterator<Item = (&'static str, String)>) {
+        let Some(record) = node.record(keys) else { return };
+        for (key, value) in values {
+            match record.as_written(key) {
+                Some((_, node)) => self.splices.replace(node.outer_span(), value),
+                None => self.splices.extend_entry(&record, key, &value),
+            }
+        }
+    }
+
     /// Changes the cells of a sketch that no later entry covers. `beneath` marks the walls of earlier entries.
     fn redraw_sketch(
         &mut self,
         sheet: &WallSheet,
         entry: usize,
-        laid: &mut Grid<Tile, Option<crate::rules::Grade>>,
+        laid: &mut Grid<Tile, Option<Grade>>,
         beneath: &Grid<Tile, bool>,
     ) {
         let Shape::Sketch { at, grade, rows } = &sheet.entries[entry].1 else { return };

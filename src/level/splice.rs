@@ -30,7 +30,12 @@ impl<'a> Splices<'a> {
 
     /// Removes an entry of a list or record, with its line if that leaves it empty. Comments stay.
     pub fn remove(&mut self, entry: Span, comma: Option<usize>) {
-        let mut end = entry.end;
+        let (written, mut end) = (&self.text[entry.clone()], entry.end);
+        if written.contains("//") || written.contains("/*") {
+            // The comments inside it stay too, so all of it becomes one.
+            comma.into_iter().for_each(|comma| self.replace(comma..comma + 1, ""));
+            return self.replace(entry, format!("// {}{}", written.replace('\n', "\n// "), self.newline));
+        }
         match comma {
             Some(comma) if self.text[end..comma].trim().is_empty() => end = comma + 1,
             Some(comma) => self.replace(comma..comma + 1, ""),

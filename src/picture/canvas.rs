@@ -31,7 +31,9 @@ impl Canvas {
         let font = FontRef::try_from_slice(notosans::REGULAR_TTF).expect("the built-in font is valid");
         let mut canvas = Self { pixels, font, cell };
         canvas.fill(0, 0, width, height, PAPER, 1.0);
-        canvas.text(title, LEFT as f32, 22.0, 0.0, 22.0, INK);
+        // A letter that the font lacks would be a box.
+        let title: String = title.chars().filter(|&letter| canvas.font.glyph_id(letter).0 != 0).collect();
+        canvas.text(&title, LEFT as f32, 22.0, 0.0, 22.0, INK);
         let every = [1, 2, 4, 8, 16, 32].into_iter().find(|every| every * cell >= 26).unwrap_or(64) as usize;
         for x in (0..columns).step_by(every) {
             canvas.text(&x.to_string(), canvas.middle(Point::new(x, 0)).0, TOP as f32 - 11.0, 0.5, 15.0, INK);

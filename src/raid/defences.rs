@@ -116,7 +116,7 @@ pub(super) fn land_shots(
             return true;
         }
         let blow = weapon.blow[placed.grade];
-        if weapon.splash.0 > 0 || weapon.lobbed {
+        if weapon.splash.0 > 0 {
             crowd.each_within(shot.to, weapon.splash, weapon.hits, |member, _| victims.hurt(member.turn(), blow));
         } else {
             victims.hurt(shot.target, blow);

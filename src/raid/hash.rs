@@ -5,7 +5,7 @@ use std::{
     hash::{Hash, Hasher},
 };
 
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use xxhash_rust::xxh3::xxh3_64;
 
 /// Equal for two raids in the same state.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -16,7 +16,7 @@ impl StateHash {
     pub(super) fn and(self, part: impl Hash) -> Self {
         let mut hasher = Portable(self.0);
         part.hash(&mut hasher);
-        Self(hasher.0)
+        Self(hasher.finish())
     }
 
     /// Takes in a set of parts, whatever their order.
@@ -36,16 +36,17 @@ struct Portable(u64);
 
 impl Hasher for Portable {
     fn finish(&self) -> u64 {
-        self.0
+        xxh3_64(&self.0.to_le_bytes())
     }
 
     fn write(&mut self, bytes: &[u8]) {
-        self.0 = xxh3_64_with_seed(bytes, self.0);
+        bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
     }
 
     #[inline]
     fn write_u64(&mut self, number: u64) {
-        self.write(&number.to_le_bytes());
+        // Each step can be undone, so no single change to the state can be missed.
+        self.0 = (self.0.rotate_left(29) ^ number).wrapping_mul(0x9E37_79B9_7F4A_7C15);
     }
 
     #[inline]

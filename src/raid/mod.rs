@@ -31,7 +31,7 @@ pub use events::{Activity, Event};
 pub use fields::TerrainChanged;
 pub use hash::StateHash;
 pub use orders::{Ledger, Order, Refusal, Timed};
-pub use score::{Ending, LAST_TICK, Score, TIME_LIMIT};
+pub use score::{Ending, LAST_TICK, LATEST_START, Score, TIME_LIMIT};
 pub use spells::Spell;
 pub use steering::Steering;
 pub use structures::{Building, Health, Wall};

@@ -8,7 +8,7 @@ use crate::rules::Ticks;
 /// How long a raid lasts from its first deployment.
 pub const TIME_LIMIT: Ticks = Ticks::secs(180);
 /// How long after loading the clock starts even if nothing has been deployed.
-const LATEST_START: Ticks = Ticks::secs(3_600);
+pub const LATEST_START: Ticks = Ticks::secs(3_600);
 /// The last tick of the longest raid.
 pub const LAST_TICK: Ticks = Ticks(LATEST_START.0 + TIME_LIMIT.0);
 

@@ -16,7 +16,7 @@ use bevy::ecs::prelude::*;
 use super::Wall;
 use crate::{
     field::{Action, Lookup, TieBreak},
-    lattice::{Body, Dir, Dirs, Moves, Point, Reach},
+    lattice::{Body, Dir, Dirs, Point},
 };
 
 /// The most straight steps that a troop takes early.
@@ -52,18 +52,15 @@ impl Steering {
     /// What to do at a point. `struck` gives the wall that a blow at a wall point would hit.
     #[inline]
     pub fn choose(&mut self, lookup: &Lookup, point: Point, struck: impl Fn(Point) -> Option<Wall>) -> Option<Action> {
-        let (distance, best) = (lookup.field.distance(point), lookup.field.best_steps(point));
+        let (distance, options) = (lookup.field.distance(point), lookup.options(point));
         let has_lane = self.expected.take().is_some_and(|expected| Some(expected) == distance);
-        let action = lookup.action_among(point, best)?;
+        let action = lookup.action_among(point, options)?;
         if lookup.is_stopped_by_wall(point) {
             return Some(action);
         }
-        let walls = lookup.walls_among(point, best);
-        let damaged = walls
-            .iter()
-            .filter_map(|dir| Some((dir, struck(point.step(dir))?.health)))
-            .filter(|(_, it)| it.left < it.full);
-        if let Some((dir, _)) = damaged.min_by_key(|(dir, health)| (health.left, dir.is_diagonal())) {
+        if !options.walls.is_empty()
+            && let Some(dir) = most_damaged(point, options.walls, struck)
+        {
             return Some(Action::AttackWall(dir));
         }
         let Action::Move(usual) = action else { return Some(action) };
@@ -73,7 +70,7 @@ impl Steering {
         if !has_lane {
             self.lead = self.choose_lane(lookup, point, usual);
         }
-        let lead = self.lead.filter(|&(dir, steps)| steps > 0 && best.without(walls).has(dir));
+        let lead = self.lead.filter(|&(dir, steps)| steps > 0 && options.open.has(dir));
         self.lead = lead.map(|(dir, steps)| (dir, steps - 1));
         let dir = lead.map_or(usual, |(dir, _)| dir);
         self.expected = distance.map(|distance| distance.saturating_sub(dir.cost()));
@@ -93,6 +90,13 @@ impl Steering {
     }
 }
 
+/// The way to the weakest of the walls that someone has started on, so that a group finishes one tile.
+fn most_damaged(point: Point, walls: Dirs, struck: impl Fn(Point) -> Option<Wall>) -> Option<Dir> {
+    let healths = walls.iter().filter_map(|dir| Some((dir, struck(point.step(dir))?.health)));
+    let damaged = healths.filter(|(_, health)| health.left < health.full);
+    damaged.min_by_key(|(dir, health)| (health.left, dir.is_diagonal())).map(|(dir, _)| dir)
+}
+
 /// How many best steps over open ground lead on in one direction, up to `most`, and where they end.
 fn run(lookup: &Lookup, mut point: Point, dir: Dir, most: i32) -> (i32, Point) {
     let mut distance = lookup.field.distance(point);
@@ -109,19 +113,23 @@ fn run(lookup: &Lookup, mut point: Point, dir: Dir, most: i32) -> (i32, Point) {
 
 /// The step round a target to the next point in range of it. A troop at its longest range stays there.
 pub(super) fn step_round(lookup: &Lookup, target: Body, point: Point, clockwise: bool) -> Option<Dir> {
-    let in_range = |point: Point| lookup.aim.reach.covers(target.distance_squared(point));
-    let on_rim =
-        |point: Point| [(1, 0), (0, 1), (-1, 0), (0, -1)].into_iter().any(|(x, y)| !in_range(point.offset(x, y)));
     let (out_x, out_y) = (point.x - target.centre.x, point.y - target.centre.y);
-    let sweep = |dir: Dir| {
-        let (x, y) = dir.offset();
-        (out_x * y - out_y * x) * if clockwise { 1 } else { -1 }
+    let sweep = |dir: Dir| (out_x * dir.offset().1 - out_y * dir.offset().0) * if clockwise { 1 } else { -1 };
+    // The body is convex, so a point is on the rim if the next one outward on either axis is out of range.
+    let is_on_rim = |point: Point| {
+        let (x, y) = ((point.x - target.centre.x).signum(), (point.y - target.centre.y).signum());
+        let farthest = target.distance_squared(point.offset(x, 0)).max(target.distance_squared(point.offset(0, y)));
+        !lookup.aim.reach.covers(farthest)
     };
-    // Every melee place is on the rim, which spares looking.
-    let keeps_rim = (lookup.aim.reach != Reach::MELEE || lookup.aim.moves == Moves::Flies) && on_rim(point);
-    let steps = Dirs::matching(|dir| sweep(dir) > 0).filter(|dir| {
-        let next = point.step(dir);
-        in_range(next) && lookup.terrain.admits(lookup.aim.moves, next) && (!keeps_rim || on_rim(next))
-    });
-    steps.iter().max_by_key(|&dir| (sweep(dir) * 2 / dir.cost() as i32, target.distance_squared(point.step(dir))))
+    let keeps_rim = is_on_rim(point);
+    let mut best = None;
+    for dir in Dirs::matching(|dir| sweep(dir) > 0).iter() {
+        let (next, distance) = (point.step(dir), target.distance_squared(point.step(dir)));
+        let rank = (sweep(dir) << u8::from(!dir.is_diagonal()), distance);
+        let is_better = lookup.aim.reach.covers(distance) && best.is_none_or(|(_, best)| rank >= best);
+        if is_better && lookup.terrain.admits(lookup.aim.moves, next) && (!keeps_rim || is_on_rim(next)) {
+            best = Some((dir, rank));
+        }
+    }
+    best.map(|(dir, _)| dir)
 }

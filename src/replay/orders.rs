@@ -3,7 +3,7 @@
 use crate::{
     lattice::{Point, Tile},
     level::{Level, Squad},
-    raid::{LAST_TICK, Ledger, Order, Refusal, Timed},
+    raid::{LAST_TICK, LATEST_START, Ledger, Order, Refusal, Timed},
     rules::{Grade, Rules, Ticks, read_grade, read_wall_cost},
     source::{Node, Record, quote},
 };
@@ -31,50 +31,62 @@ const VERBS: [(&str, Verb); 7] = [
 ];
 
 /// Reads and checks a list of orders, and sorts it by time.
-pub(super) fn read(list: Node, level: &Level, with_sandbox: bool) -> Vec<Timed> {
-    let mut reading = Reading { level, ledger: Ledger::new(level), orders: Vec::new() };
-    let verbs = &VERBS[..if with_sandbox { VERBS.len() } else { 2 }];
-    for entry in list.list() {
+pub(super) fn read(list: Node, level: &Level, is_replay: bool) -> Vec<Timed> {
+    let (verbs, latest) = if is_replay { (&VERBS[..], LAST_TICK) } else { (&VERBS[..2], LATEST_START) };
+    let record = |(place, entry): (usize, _)| {
         let verb =
-            if entry.name().is_empty() { Some(Verb::Deploy) } else { entry.variant("order", verbs.iter().copied()) };
-        verb.and_then(|verb| reading.entry(entry, verb));
+            if Node::name(entry).is_empty() { Verb::Deploy } else { entry.variant("order", verbs.iter().copied())? };
+        Some((place, verb, entry.record(verb.keys())?))
+    };
+    let mut records: Vec<_> = list.list().into_iter().enumerate().filter_map(record).collect();
+    // Orders that name a level have the first claim on it.
+    records.sort_by_key(|(_, _, record)| record.get("level").is_none());
+    let mut reading = Reading { level, latest, ledger: Ledger::new(level), orders: Vec::new() };
+    records.into_iter().for_each(|(place, verb, record)| _ = reading.entry(place, verb, &record));
+    reading.orders.sort_by_key(|&(place, timed)| (timed.tick, place));
+    reading.orders.into_iter().map(|(_, timed)| timed).collect()
+}
+
+impl Verb {
+    fn keys(self) -> &'static [&'static str] {
+        match self {
+            Self::Deploy | Self::Drop => &["time", "kind", "point", "count", "level"],
+            Self::Surrender | Self::StandDown => &["time"],
+            Self::SetWallCost => &["time", "cost"],
+            Self::RaiseWall => &["time", "at", "level"],
+            Self::KnockDown => &["time", "at"],
+        }
     }
-    reading.orders.sort_by_key(|it| it.tick);
-    reading.orders
 }
 
 struct Reading<'a> {
     level: &'a Level,
+    latest: Ticks,
     ledger: Ledger,
-    orders: Vec<Timed>,
+    /// Each with its place in the file.
+    orders: Vec<(usize, Timed)>,
 }
 
 impl Reading<'_> {
-    fn entry(&mut self, entry: Node, verb: Verb) -> Option<()> {
-        let record = entry.record(match verb {
-            Verb::Deploy | Verb::Drop => &["time", "kind", "point", "count", "level"],
-            Verb::Surrender | Verb::StandDown => &["time"],
-            Verb::SetWallCost => &["time", "cost"],
-            Verb::RaiseWall => &["time", "at", "level"],
-            Verb::KnockDown => &["time", "at"],
-        })?;
-        let tick = record.need("time").and_then(|node| node.number(0.0..=LAST_TICK.seconds())).map(Ticks::from_seconds);
+    fn entry(&mut self, place: usize, verb: Verb, record: &Record) -> Option<()> {
+        let tick =
+            record.need("time").and_then(|node| node.number(0.0..=self.latest.seconds())).map(Ticks::from_seconds);
         let tile = || record.need("at")?.pair(0..=i16::MAX.into()).map(|(x, y)| Tile::new(x, y));
         let orders = match verb {
-            Verb::Deploy | Verb::Drop => self.deployments(&record, verb)?,
+            Verb::Deploy | Verb::Drop => self.deployments(record, verb)?,
             Verb::Surrender => vec![Order::Surrender],
             Verb::StandDown => vec![Order::StandDown],
             Verb::SetWallCost => vec![Order::SetWallCost(record.or("cost", None, |it| read_wall_cost(it).map(Some))?)],
             Verb::RaiseWall => {
-                vec![tile().zip(read_grade(&record)).map(|(tile, grade)| Order::RaiseWall(tile, grade))?]
+                vec![tile().zip(read_grade(record)).map(|(tile, grade)| Order::RaiseWall(tile, grade))?]
             }
             Verb::KnockDown => vec![Order::KnockDown(tile()?)],
         };
         for order in orders {
             if let Err(refusal) = self.ledger.book(order) {
-                return self.refuse(&record, refusal);
+                return self.refuse(record, refusal);
             }
-            self.orders.push(Timed { tick: tick?, order });
+            self.orders.push((place, Timed { tick: tick?, order }));
         }
         Some(())
     }

@@ -12,7 +12,7 @@ pub use read::{read_grade, read_wall_cost};
 pub use units::{Grade, Graded, Hp, Length, Percent, Ticks};
 
 use crate::{
-    field::Aim,
+    field::{Aim, Prefers},
     lattice::{Class, Moves, Reach, WallCost},
     source::{Error, Source, fold_name, unknown_name},
 };
@@ -77,9 +77,9 @@ pub struct TroopRule {
 }
 
 impl TroopRule {
-    /// In hit points, before any bonus.
+    /// In hit points, before any bonus; none for a troop that strikes only once.
     pub fn damage_a_second(&self, grade: Grade) -> f64 {
-        self.blow[grade].points() / self.interval.seconds()
+        if self.aim.prefers == Prefers::Walls { 0.0 } else { self.blow[grade].points() / self.interval.seconds() }
     }
 }
 

@@ -4,7 +4,6 @@ use std::ops::RangeInclusive;
 
 use super::*;
 use crate::{
-    field::Prefers,
     lattice::MAX_BUILDING_TILES,
     source::{Node, Reader, Record, Span},
 };
@@ -159,13 +158,19 @@ fn troop(node: Node, names: &mut Names) -> Option<TroopRule> {
     if aim.prefers == Prefers::Walls && aim.moves != Moves::Walks {
         return record.get("moves")?.fail("a troop that prefers walls must walk: no wall stops any other");
     }
+    let interval = blows?.1;
     Some(TroopRule {
         label: label?,
         aim,
         speed: Length::per_tick(speed?),
         hit_points: hit_points?,
-        blow: blows?.0,
-        interval: blows?.1,
+        // A troop that blows itself up strikes once, with all of its `damage`.
+        blow: if aim.prefers == Prefers::Walls {
+            blows?.0.map(|it| Hp(it.0 * i64::from(Ticks::PER_SECOND) / i64::from(interval.0)))
+        } else {
+            blows?.0
+        },
+        interval,
         bonus: Percent::new(bonus?),
         splash: Some(splash?).filter(|&tiles| tiles > 0.0).map(Reach::tiles),
         shot: shot?,
@@ -194,8 +199,14 @@ fn weapon(node: Node) -> Option<Weapon> {
     let splash = number_or(&record, "splash", 0.0, RADIUS);
     let shot = record.or("shot", "ball".into(), Node::string);
     let shot_speed = number_or(&record, "shot_speed", 16.0, 1.0..=1_000.0);
+    let lobbed = record.or("lobbed", false, Node::flag)?;
+    if lobbed && splash? == 0.0 {
+        return record
+            .get("lobbed")?
+            .fail("a lobbed shot needs a `splash`, or it would hit only a troop that stood quite still");
+    }
     Some(Weapon {
-        lobbed: record.or("lobbed", false, Node::flag)?,
+        lobbed,
         blow: blows?.0,
         interval: blows?.1,
         min_range: Length::from_tiles(min_range?),

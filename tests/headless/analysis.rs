@@ -82,7 +82,7 @@ fn it_finds_the_weak_side_the_weak_wall_and_the_idle_defence() {
           walls: [Rect(from: (5, 19), to: (10, 24), level: 5), Line(from: (5, 21), to: (5, 21))], army: [(kind: \"barbarian\", count: 25, level: 3)])"
     ));
     let findings = batch(level, 120, 2).findings();
-    assert_eq!((findings.weakest_side, findings.sides_differ()), (Some(Side::Left), true));
+    assert_eq!((findings.weakest_side, findings.sides_differ), (Some(Side::Left), true));
     assert_eq!(findings.breached_walls[0].at, (5, 21));
     assert_eq!((findings.idle_defences[0].kind.as_str(), findings.idle_defences[0].shots), ("air_defense", 0.0));
     assert!(
@@ -125,14 +125,14 @@ fn generated_levels_are_valid_and_complete_for_any_seed_and_size() {
 
 #[test]
 fn higher_difficulty_lowers_the_stars() {
-    let stars = [1, 4, 7, 10].map(|difficulty| {
+    let stars = [1, 5, 7, 10].map(|difficulty| {
         let each = |seed| {
             batch(Arc::new(generate(seed, 44, difficulty, &Rules::built_in()).unwrap()), 6, 2)
                 .findings()
                 .mean_stars
                 .mean
         };
-        (0..10).map(each).sum::<f64>() / 10.0
+        (0..20).map(each).sum::<f64>() / 20.0
     });
     assert!(stars.windows(2).all(|pair| pair[0] > pair[1] + 0.15) && stars[0] > 2.5, "{stars:?}");
 }

@@ -210,6 +210,20 @@ mod on_linux {
     }
 
     #[test]
+    fn a_trace_can_go_to_standard_output() {
+        let folder = Folder::new();
+        fs::write(folder.path("log"), "earlier\n").unwrap();
+        let line = "sim first-raid --json --trace /dev/stdout";
+        let log = fs::File::options().append(true).open(folder.path("log")).unwrap();
+        assert!(folder.command(line).stdout(log).status().unwrap().success());
+        let log = fs::read_to_string(folder.path("log")).unwrap();
+        assert!(log.starts_with("earlier\n{\"tick\":0") && log.lines().last().unwrap().contains("\"stars\":3"));
+        let mut child = folder.command(line).stdout(Stdio::piped()).spawn().unwrap();
+        drop(child.stdout.take());
+        assert!(child.wait().unwrap().success());
+    }
+
+    #[test]
     fn an_interrupted_write_leaves_the_old_file_and_nothing_else() {
         let folder = Folder::new();
         fs::write(folder.path("big.ron"), "(size: (200, 200), buildings: [(kind: \"town_hall\", at: (99, 99))], army: [(kind: \"giant\", count: 200000)])").unwrap();

@@ -229,8 +229,7 @@ fn nothing_is_overwritten_unasked_and_a_failed_write_keeps_the_work() {
 
 #[test]
 fn new_rules_keep_the_work() {
-    let mut document = Document::open(None, &Rules::built_in()).unwrap();
-    document.restore(Level::clone(&maps::parse(TEXT)));
+    let mut document = Document::copy_of(&Source::new("a.ron", TEXT), &Rules::built_in()).unwrap();
     let longer = crate::scene::rules_with(
         "buildings: [",
         "buildings: [(name: \"well\", size: 2, class: \"other\", hit_points: 9),",
@@ -239,4 +238,49 @@ fn new_rules_keep_the_work() {
     assert_eq!(document.rules()[document.layout().buildings[1].kind].label.name, "cannon");
     assert!(document.adopt(&crate::scene::rules_with("\"cannon\"", "\"gun\"")).is_err());
     assert_eq!(document.draft().level().unwrap().source.text(), TEXT);
+}
+
+#[test]
+fn what_is_moved_or_regraded_keeps_its_line() {
+    let rules = Rules::built_in();
+    let shift = |layout: &Layout, from: Tile, to: Tile, x| {
+        let selection = layout.select(TileBox::spanning(from, to), &rules);
+        layout.replaced(&selection, &layout.copy(&selection).mapped(&rules, |it| it.offset(x, 0)), &rules).unwrap()
+    };
+    let (first, second) = (Tile::new(10, 10), Tile::new(30, 10));
+    let cannons = diff(|it| *it = shift(&shift(it, second, second, 2), first, first, 1)).1;
+    assert_eq!(
+        cannons,
+        ["/* a guard */ (at: (11, 10), kind: \"cannon\", level: 2),", "(kind: \"cannon\", at: (32, 10))"]
+    );
+    let keep = TileBox::spanning(Tile::new(15, 15), Tile::new(28, 28));
+    assert_eq!(
+        diff(|it| *it = shift(it, keep.min, keep.max, 1)).1[1..],
+        ["Rect(from: (16, 15), to: (29, 28)), // the keep"]
+    );
+    let regraded = diff(|it| keep.outline().for_each(|tile| it.walls[tile] = Some(Grade::clamped(4)))).1;
+    assert_eq!(regraded, ["Rect(from: (15, 15), to: (28, 28), level: 4), // the keep"]);
+}
+
+#[test]
+fn a_comment_inside_a_removed_entry_stays() {
+    let level = maps::parse("(buildings: [(kind: \"cannon\", // the only one\n at: (9, 9)), ])");
+    let emptied = level.edited(&Layout { buildings: Vec::new(), ..level.layout.clone() }).unwrap();
+    assert!(emptied.layout.buildings.is_empty() && emptied.source.text().contains("// the only one"));
+}
+
+#[test]
+fn recovered_work_does_not_replace_a_newer_file_unasked() {
+    let (folder, rules) = (tempfile::tempdir().unwrap(), Rules::built_in());
+    let path = folder.path().join("a.ron");
+    fs::write(&path, TEXT).unwrap();
+    let work = TEXT.replace("The top", "Mine");
+    let copy = Source::new("copy.ron", &(Document::open(Some(path.clone()), &rules).unwrap().stamp() + &work));
+    for (on_disk, expected) in [(TEXT.to_owned(), work), (format!("{TEXT}// newer"), format!("{TEXT}// newer"))] {
+        fs::write(&path, &on_disk).unwrap();
+        let mut document = Document::open(Some(path.clone()), &rules).unwrap();
+        document.recover(&copy, &rules).unwrap();
+        assert_eq!(document.save(&path, false).is_ok(), on_disk == TEXT);
+        assert_eq!(fs::read_to_string(&path).unwrap(), expected);
+    }
 }

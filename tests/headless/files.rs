@@ -109,6 +109,12 @@ fn likely_slips_are_warnings_that_can_be_allowed() {
         "",
         "a gate is no slip"
     );
+    let gates = "Gap(from: (21, 15), to: (22, 28)), Gap(from: (15, 21), to: (28, 22))";
+    assert_eq!(report(&format!("({HALL}, walls: [{ring}, {gates}])")), "", "nor are four");
+    let ell = "Line(from: (10, 10), to: (30, 10)), Line(from: (10, 10), to: (10, 30))";
+    assert_reports(&report(&format!("({HALL}, walls: [{ell}])")), &[("a.ron:1:", "encloses nothing")]);
+    let corners = [(15, 15), (28, 15), (15, 28), (28, 28)].map(|at| format!("Gap(from: {at:?}, to: {at:?}),")).concat();
+    assert_reports(&report(&format!("({HALL}, walls: [{ring}, {corners}])")), &[("a.ron:1:", "open at a corner"); 4]);
 }
 
 #[test]
@@ -161,6 +167,7 @@ fn rules_refuse_figures_that_make_no_sense() {
         ("min_range: 4", "min_range: 12", "from 0 to 11"),
         ("name: \"goblin\"", "name: \"Archer\"", "defined twice"),
         ("moves: \"jumps\"", "moves: \"jump\"", "did you mean \"jumps\"?"),
+        ("splash: 1.5,", "", "needs a `splash`"),
         ("bonus: 2", "bonsu: 2", "did you mean \"bonus\"?"),
         ("prefers: \"walls\"", "prefers: \"walls\", moves: \"flies\"", "must walk"),
     ];

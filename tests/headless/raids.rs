@@ -157,7 +157,7 @@ fn a_breaker_with_nothing_to_open_takes_the_nearest_wall_and_then_a_building() {
         .run(10.0);
     assert_eq!(Vec::from_iter(scene.walls_attacked()), [Tile::new(5, 5)]);
     let scene = Scene::new(&[HALL], "").drop(1, "wall_breaker", 0, 44).run(10.0);
-    assert!(scene.damage(0) > 0.0 && scene.troop(0).is_none());
+    assert_eq!((scene.damage(0), scene.raid.troops().count()), (24.0, 0));
 }
 
 #[test]

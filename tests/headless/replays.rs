@@ -159,3 +159,16 @@ fn a_bad_replay_names_the_place_and_cause() {
         assert!(error.contains(cause) && error.contains("--> raid.replay.ron"), "{error}");
     }
 }
+
+#[test]
+fn an_order_that_names_a_level_has_the_first_claim_on_it() {
+    let level =
+        maps::parse("(buildings: [(kind: cannon, at: (9, 9))], army: [(kind: giant), (kind: giant, level: 5)])");
+    let plan = "(orders: [(time: 0, kind: giant, point: (0, 0)), (time: 0, kind: giant, point: (0, 0), level: 5)])";
+    let mut raid = Raid::new(level.clone(), 0).unwrap();
+    Plan::parse(&Source::new("plan.ron", plan), &level).unwrap().give_to(&mut raid).unwrap();
+    raid.step();
+    let mut troops: Vec<_> = raid.troops().map(|it| (it.troop.id.0, it.troop.grade.number())).collect();
+    troops.sort_unstable();
+    assert_eq!(troops, [(0, 1), (1, 5)]);
+}

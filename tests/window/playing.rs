@@ -74,10 +74,10 @@ fn the_field_is_saved_from_the_window_and_keys_typed_there_stay_there() {
     desktop.write("a.ron", include_str!("../cases/two-gaps.ron"));
     desktop.start("play a.ron --overlay", "Two gaps");
     desktop.click(1_097, 268);
-    desktop.keys("space f BackSpace BackSpace Return");
-    desktop.wait("the table", |it| !it.read("barbarian-field.txt").is_empty());
+    desktop.keys("f space v Return");
+    desktop.wait("the table", |it| !it.read("f v.txt").is_empty());
     let printed = desktop.command("field a.ron --troop barbarian").output().unwrap().stdout;
-    assert_eq!(desktop.read("barbarian-field.txt").into_bytes(), printed);
+    assert_eq!(desktop.read("f v.txt").into_bytes(), printed);
     assert!(!desktop.title().contains("paused"));
 }
 

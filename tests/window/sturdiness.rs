@@ -63,7 +63,7 @@ fn fifty_raids_in_a_row_leak_no_entities_or_memory() {
             status.split("RssAnon:").nth(1).unwrap().split_whitespace().next().unwrap().parse().unwrap();
         readings.push((desktop.logged("entities").last().copied(), kilobytes / 1_024));
         // Saving the level starts the next raid.
-        desktop.write("a.ron", &desktop.read("a.ron"));
+        desktop.write("a.ron", &(desktop.read("a.ron") + " "));
     }
     let (early, late) = (readings[9], readings[49]);
     assert!(early.0.is_some() && early.0 == late.0 && late.1 < early.1 + 30, "{readings:?}");

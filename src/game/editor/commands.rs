@@ -8,7 +8,7 @@ use super::{Editor, tools::Tool};
 use crate::{
     game::{
         hud::{
-            pressed_with,
+            presses,
             theme::{self, Tone},
         },
         overlay::Layers,
@@ -86,11 +86,14 @@ pub(super) fn keys(ctx: &Context, editor: &mut Editor, shell: &mut Shell) {
         (Key::F5, Playtest),
     ];
     let grades = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5].into_iter().zip(Grade::ALL.map(SetGrade));
-    let shortcuts = with_shift.into_iter().map(|it| (Modifiers::COMMAND | Modifiers::SHIFT, it));
-    let shortcuts = shortcuts.chain(with_control.into_iter().map(|it| (Modifiers::COMMAND, it)));
-    for (modifiers, (key, command)) in shortcuts.chain(plain.into_iter().chain(grades).map(|it| (Modifiers::NONE, it)))
-    {
-        while pressed_with(ctx, modifiers, key) {
+    let plain: Vec<_> = plain.into_iter().chain(grades).collect();
+    for (modifiers, key) in presses(ctx) {
+        let tables: &[&[_]] = match (modifiers.command, modifiers.shift) {
+            (true, true) => &[&with_shift, &with_control],
+            (true, false) => &[&with_control],
+            (false, _) => &[&plain],
+        };
+        if let Some((_, command)) = tables.iter().copied().flatten().find(|(bound, _)| *bound == key) {
             editor.run(command.clone(), shell);
         }
     }

@@ -13,7 +13,7 @@ use crate::{
         },
         shell::{Go, Shell, Watch},
     },
-    level::{Document, Level, SaveError},
+    level::{Document, SaveError},
     source::{Error, Source},
 };
 
@@ -61,8 +61,7 @@ impl Files {
         let mut files = Self::default();
         files.attach(document, shell);
         let left_behind = files.keeper.as_ref().and_then(|keeper| Source::read(&keeper.path).ok());
-        let is_news = |found: &Source| document.draft().level().is_ok_and(|level| level.source.text() != found.text());
-        files.question = left_behind.filter(is_news).map(Question::Recover);
+        files.question = left_behind.map(Question::Recover);
         files
     }
 
@@ -72,12 +71,25 @@ impl Files {
             .filter(|it| std::path::absolute(it).is_ok_and(|it| it.parent().is_some_and(Path::exists)))
             .map(|path| shell.watch(path))
             .unwrap_or_default();
-        let path = shell.store.recovery_path(document.path()).map_err(|error| shell.notices.error(&error));
-        self.keeper = path.ok().map(|path| Keeper::new(path, shell.waker.clone()));
+        // The old one lets go of its file first, since that may be the one wanted again.
+        self.keeper = None;
+        let keeper =
+            shell.store.recovery_stem(document.path()).and_then(|stem| Keeper::new(&stem, shell.waker.clone()));
+        self.keeper = keeper.map_err(|error| self.complain(&error, shell)).ok();
+    }
+
+    fn complain(&mut self, error: &Error, shell: &mut Shell) {
+        if !std::mem::replace(&mut self.has_complained, true) {
+            shell.notices.error(&Error::new(format!("no recovery copy is being kept, so save often.\n{error}")));
+        }
     }
 
     pub fn would_lose_work(&self, document: &Document) -> bool {
         document.has_unsaved_changes() && self.given_up != Some(document.revision())
+    }
+
+    pub fn stay(&mut self) {
+        self.given_up = None;
     }
 
     pub fn ask_before(&mut self, go: Go) {
@@ -106,10 +118,10 @@ impl Files {
         let is_on_offer = matches!(self.question, Some(Question::Recover(_)));
         let Some(keeper) = self.keeper.as_mut().filter(|_| !is_on_offer) else { return };
         if std::mem::replace(&mut self.kept, state) != state {
-            keeper.keep(state.1.then(|| document.draft().clone()));
+            keeper.keep(state.1.then(|| (document.stamp(), document.draft().clone())));
         }
-        if let Some(error) = keeper.take_error().filter(|_| !std::mem::replace(&mut self.has_complained, true)) {
-            shell.notices.error(&Error::new(format!("no recovery copy is being kept, so save often.\n{error}")));
+        if let Some(error) = keeper.take_error() {
+            self.complain(&error, shell);
         }
     }
 
@@ -149,11 +161,14 @@ impl Files {
     }
 
     fn write(&mut self, path: &Path, overwrite: bool, document: &mut Document, shell: &mut Shell) {
+        let is_new_file = document.path() != Some(path) || !path.exists();
         match document.save(path, overwrite) {
             Ok(()) => {
                 (self.in_conflict, self.file_error) = (false, None);
                 self.keep(document, shell);
-                self.attach(document, shell);
+                if is_new_file {
+                    self.attach(document, shell);
+                }
                 shell.notices.say(format!("Saved {}", path.display()));
                 self.leaving.take().into_iter().for_each(|go| shell.go(go));
             }
@@ -228,10 +243,7 @@ impl Files {
             let row = ui.horizontal(|ui| {
                 answers.iter().map(|&(text, tone)| theme::button(ui, text, tone).clicked()).collect::<Vec<_>>()
             });
-            row.inner
-                .into_iter()
-                .position(|clicked| clicked)
-                .or(ui.input(|input| input.key_pressed(Key::Enter)).then_some(0))
+            row.inner.into_iter().position(|clicked| clicked).or(theme::answered(ui, Key::Enter).then_some(0))
         });
         let cancelled = (answers.len() > 2 && dialog.should_close()).then_some(2);
         let Some((answer, question)) =
@@ -240,8 +252,8 @@ impl Files {
             return;
         };
         match (question, answer) {
-            (Question::Recover(source), 0) => match Level::parse(&source, &shell.rules) {
-                Ok(level) => document.restore(level),
+            (Question::Recover(source), 0) => match document.recover(&source, &shell.rules) {
+                Ok(()) => self.in_conflict = document.changed_on_disk(),
                 Err(error) => {
                     shell.notices.error(&error);
                     self.question = Some(Question::Recover(source));

@@ -224,7 +224,7 @@ fn analysis_tab(ui: &mut Ui, editor: &mut Editor, shell: &mut Shell, news: &News
     ui.spacing_mut().item_spacing.y = 2.0;
     theme::section(ui, "Weak points");
     if let Some(side) = findings.weakest_side {
-        let doubt = if findings.sides_differ() { "" } else { ", but not clearly" };
+        let doubt = if findings.sides_differ { "" } else { ", but not clearly" };
         ui.label(format!("The {} side is weakest{doubt}.", side.name())).on_hover_text("As seen in the top-down view");
     }
     findings

@@ -1,7 +1,8 @@
 //! Keeps a copy of unsaved work on disk, from another thread, so that a killed editor can offer it back.
 
 use std::{
-    path::PathBuf,
+    fs::{self, File},
+    path::{Path, PathBuf},
     sync::mpsc::{self, Receiver, Sender},
     thread::JoinHandle,
 };
@@ -14,39 +15,59 @@ use crate::{
     source::{Error, create_folder, write_atomic},
 };
 
+/// The most editors that keep work on one level at a time.
+const SLOTS: u32 = 8;
+
+/// Unsaved work, after the line that says what it is based on.
+type Work = (String, Draft);
+
 pub(super) struct Keeper {
     pub path: PathBuf,
     /// Each is the work to keep, or `None` once there is none.
-    drafts: Option<Sender<Option<Draft>>>,
+    drafts: Option<Sender<Option<Work>>>,
     errors: SyncCell<Receiver<Error>>,
     thread: Option<JoinHandle<()>>,
+    /// Held while this editor lives, so that no other takes its copy for one left behind.
+    _lock: File,
+}
+
+/// A copy's path and its lock: one that a dead editor left behind if there is one, or else a free one.
+fn claim(stem: &Path) -> Result<(PathBuf, File), Error> {
+    stem.parent().map_or(Ok(()), create_folder)?;
+    let mut paths: Vec<_> = (1..=SLOTS).map(|slot| stem.with_added_extension(format!("{slot}.ron"))).collect();
+    paths.sort_by_key(|path| !path.exists());
+    for path in paths {
+        let lock = File::create(path.with_extension("lock")).map_err(|cause| Error::io("write", &path, &cause))?;
+        if lock.try_lock().is_ok() {
+            return Ok((path, lock));
+        }
+    }
+    Err(Error::new(format!("{SLOTS} other editors have this level open")))
 }
 
 impl Keeper {
-    pub fn new(path: PathBuf, waker: Waker) -> Self {
+    pub fn new(stem: &Path, waker: Waker) -> Result<Self, Error> {
+        let (path, lock) = claim(stem)?;
         let ((drafts, inbox), (complaints, errors), file) =
-            (mpsc::channel::<Option<Draft>>(), mpsc::channel(), path.clone());
+            (mpsc::channel::<Option<Work>>(), mpsc::channel(), path.clone());
         let thread = std::thread::spawn(move || {
             while let Ok(first) = inbox.recv() {
-                let Some(draft) = inbox.try_iter().last().unwrap_or(first) else {
-                    let _ = std::fs::remove_file(&file);
+                let Some((stamp, draft)) = inbox.try_iter().last().unwrap_or(first) else {
+                    let _ = fs::remove_file(&file);
                     continue;
                 };
-                let kept = file
-                    .parent()
-                    .map_or(Ok(()), create_folder)
-                    .and_then(|()| write_atomic(&file, &draft.level()?.source.encode()));
-                if let Err(error) = kept {
+                let stamped = draft.level().map(|level| level.source.with_text(&(stamp + level.source.text())));
+                if let Err(error) = stamped.and_then(|copy| write_atomic(&file, &copy.encode())) {
                     let _ = complaints.send(error);
                     waker.wake();
                 }
             }
         });
-        Self { path, drafts: Some(drafts), errors: SyncCell::new(errors), thread: Some(thread) }
+        Ok(Self { path, drafts: Some(drafts), errors: SyncCell::new(errors), thread: Some(thread), _lock: lock })
     }
 
-    pub fn keep(&self, draft: Option<Draft>) {
-        let _ = self.drafts.as_ref().map(|drafts| drafts.send(draft));
+    pub fn keep(&self, work: Option<Work>) {
+        let _ = self.drafts.as_ref().map(|drafts| drafts.send(work));
     }
 
     pub fn take_error(&mut self) -> Option<Error> {

@@ -23,7 +23,10 @@ use super::{
     scene::View,
     shell::{Go, Screen, Shell, reload_rules, root_ui},
 };
-use crate::{level::Document, source::Error};
+use crate::{
+    level::{Document, campaign},
+    source::Error,
+};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, follow_files.after(reload_rules).run_if(in_state(Screen::Editor)))
@@ -45,9 +48,13 @@ pub struct Editor {
 }
 
 impl Editor {
-    /// Opens a level file. With no path, or no file at it, starts a new level.
+    /// Opens a level file, or a copy of a shipped level. With no path, or no file at it, starts a new level.
     pub fn open(path: Option<PathBuf>, shell: &mut Shell) -> Result<Box<Self>, Error> {
-        let document = Document::open(path, &shell.sound_rules()?)?;
+        let rules = shell.sound_rules()?;
+        let document = match path.as_deref().and_then(campaign::named_by) {
+            Some(shipped) => Document::copy_of(&shipped, &rules)?,
+            None => Document::open(path, &rules)?,
+        };
         Ok(Box::new(Self {
             files: Files::new(&document, shell),
             document,
@@ -62,6 +69,11 @@ impl Editor {
 
     pub fn would_lose_work(&self) -> bool {
         self.files.would_lose_work(&self.document)
+    }
+
+    /// Takes back a choice to give the work up, since there turned out to be nowhere to go.
+    pub fn stay(&mut self) {
+        self.files.stay();
     }
 
     /// Asks whether to save, and then goes on to `go`.
@@ -102,7 +114,6 @@ fn show(mut contexts: EguiContexts, mut editor: ResMut<Editor>, mut shell: ResMu
     let file =
         document.path().and_then(|path| path.file_name()).map_or("not saved yet".into(), |it| it.to_string_lossy());
     shell.title = format!("{}{name} ({file})", if document.has_unsaved_changes() { "*" } else { "" });
-    shell.fonts.cover(&ctx, &document.layout().hint);
     if document.revision() != revision {
         ctx.request_repaint();
     }

@@ -6,15 +6,24 @@ fn is_behind_dialog(ctx: &Context) -> bool {
     ctx.memory(|memory| memory.top_modal_layer().is_some())
 }
 
-/// Whether a key was pressed for the game, with no modifier but perhaps Shift.
-pub fn pressed(ctx: &Context, key: Key) -> bool {
-    pressed_with(ctx, Modifiers::NONE, key)
+/// The keys pressed for the game in this frame, in order. Ctrl+S gets through from a text box too.
+pub fn presses(ctx: &Context) -> Vec<(Modifiers, Key)> {
+    let (is_typing, is_blocked) = (ctx.egui_wants_keyboard_input(), is_behind_dialog(ctx));
+    let press = |event: &Event| match *event {
+        Event::Key { key, modifiers, pressed: true, .. } if !is_blocked && !modifiers.alt => Some((modifiers, key)),
+        _ => None,
+    };
+    let is_for_game = |&(modifiers, key): &(Modifiers, Key)| !is_typing || (modifiers.command && key == Key::S);
+    ctx.input(|input| input.events.iter().filter_map(press).filter(is_for_game).collect())
 }
 
-/// Whether a shortcut was pressed for the game. Each press is answered once.
-pub fn pressed_with(ctx: &Context, modifiers: Modifiers, key: Key) -> bool {
-    let is_typing = ctx.egui_wants_keyboard_input() && !(modifiers.command && key == Key::S);
-    !is_typing && !is_behind_dialog(ctx) && ctx.input_mut(|input| input.consume_key(modifiers, key))
+/// How often a key was pressed for the game, with no modifier but perhaps Shift.
+pub fn times_pressed(ctx: &Context, key: Key) -> usize {
+    presses(ctx).into_iter().filter(|&(modifiers, it)| it == key && !modifiers.command).count()
+}
+
+pub fn pressed(ctx: &Context, key: Key) -> bool {
+    times_pressed(ctx, key) > 0
 }
 
 /// Something that the main button did on the map.

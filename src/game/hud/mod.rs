@@ -4,4 +4,4 @@ mod input;
 pub mod theme;
 pub mod widgets;
 
-pub use input::{Gestures, Touch, pressed, pressed_with};
+pub use input::{Gestures, Touch, pressed, presses, times_pressed};

@@ -89,6 +89,14 @@ pub fn dialog<T>(ctx: &Context, name: &str, contents: impl FnOnce(&mut Ui) -> T)
         .show(ctx, contents)
 }
 
+/// Whether a key was pressed for the dialog that `ui` is in: freshly, and with no other dialog over it.
+pub fn answered(ui: &Ui, key: Key) -> bool {
+    let is_fresh =
+        |event: &Event| matches!(event, Event::Key { key: it, pressed: true, repeat: false, .. } if *it == key);
+    let is_on_top = ui.memory(|memory| memory.top_modal_layer()) == Some(ui.layer_id());
+    is_on_top && ui.input_mut(|input| input.events.iter().any(is_fresh) && input.consume_key(Modifiers::NONE, key))
+}
+
 /// An error report, in columns that line up.
 pub fn error_text(ui: &mut Ui, text: &str) {
     error_text_within(ui, text, ui.ctx().content_rect().height() * 0.5);

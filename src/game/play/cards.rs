@@ -156,8 +156,10 @@ fn describe(ui: &mut Ui, Squad { unit, grade, .. }: Squad, rules: &Rules) {
                 Moves::Jumps => _ = ui.label("Jumps over walls"),
                 Moves::Flies => _ = ui.label("Flies over everything"),
             }
-            let rate = rule.damage_a_second(grade);
-            ui.weak(format!("{:.0} hit points, {rate:.0} damage a second", rule.hit_points[grade].points()));
+            let damage = Some(rule.damage_a_second(grade))
+                .filter(|&rate| rate > 0.0)
+                .map(|rate| format!(", {rate:.0} damage a second"));
+            ui.weak(format!("{:.0} hit points{}", rule.hit_points[grade].points(), damage.unwrap_or_default()));
         }
         Unit::Spell(kind) => {
             let (rule, whole) = (&rules[kind], crate::rules::Percent::WHOLE);

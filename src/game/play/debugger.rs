@@ -183,7 +183,8 @@ pub(super) fn press(session: &mut Session, shell: &mut Shell, at: Pos2) -> bool 
             return true;
         }
     };
-    session.give(order).map_err(|refusal| shell.notices.say(refusal)).is_ok()
+    session.give(order).unwrap_or_else(|refusal| shell.notices.say(refusal));
+    true
 }
 
 pub(super) fn panel(ui: &mut Ui, session: &mut Session, shell: &mut Shell) {
@@ -264,8 +265,11 @@ fn troop_section(ui: &mut Ui, session: &mut Session) {
 
 fn changes_section(ui: &mut Ui, session: &mut Session) {
     let changes = session.debugger.changes();
+    if let Some(since) = session.debugger.log.as_ref().map(ChangeLog::since).filter(|since| since.0 > 0) {
+        ui.weak(format!("This raid is too large to rerun at once, so the log starts at tick {}.", since.0));
+    }
     if changes.is_empty() {
-        ui.weak("Nothing has changed the terrain yet. Each change is listed here with what it did to this field.");
+        ui.weak("Each change of the terrain is listed here with what it did to this field.");
         return;
     }
     let micros = |change: &Change| change.rebuild.as_secs_f64() * 1e6;
@@ -324,7 +328,7 @@ fn sandbox_section(ui: &mut Ui, session: &mut Session, shell: &mut Shell) {
         wanted.take_if(|_| ui.button("By level").clicked());
     });
     if wanted != now {
-        let _ = session.give(Order::SetWallCost(wanted)).map_err(|refusal| shell.notices.say(refusal));
+        session.give(Order::SetWallCost(wanted)).unwrap_or_else(|refusal| shell.notices.say(refusal));
     }
     theme::section(ui, "A click on the map");
     let troop =

@@ -50,7 +50,7 @@ fn menu(ui: &mut Ui, session: &mut Session, shell: &mut Shell) {
         let item = |ui: &mut Ui, text, tone| theme::sized_button(ui, text, tone, vec2(230.0, 42.0)).clicked();
         session.shows_menu &= !item(ui, "Resume", Tone::Go);
         if session.request().is_some() {
-            if item(ui, "Retry", Tone::Plain) || ui.input(|input| input.key_pressed(Key::R)) {
+            if item(ui, "Retry", Tone::Plain) || theme::answered(ui, Key::R) {
                 retry(session, shell);
             }
             if item(ui, "Surrender", Tone::Danger) {
@@ -66,7 +66,7 @@ fn menu(ui: &mut Ui, session: &mut Session, shell: &mut Shell) {
 
 fn result(ui: &mut Ui, session: &mut Session, shell: &mut Shell) {
     let (score, raid) = (session.raid.score(), &session.raid);
-    let next = session.request().and_then(|it| it.quarry.next()).filter(|_| score.stars() > 0);
+    let next = session.request().and_then(|it| it.quarry.next()).filter(|_| session.stars() > 0);
     let width = if next.is_some() { 4.0 } else { 3.0 } * 127.0 - 7.0;
     ui.set_width(width);
     ui.vertical_centered(|ui| {
@@ -78,11 +78,7 @@ fn result(ui: &mut Ui, session: &mut Session, shell: &mut Shell) {
             _ => ("Victory!", theme::GOLD),
         };
         theme::outlined(ui.painter(), rect.center_top(), Align2::CENTER_TOP, verdict, 38.0, colour);
-        let earned = ((session.overrun - RESULT_DELAY) / STAR_DELAY).min(if session.altered {
-            0.0
-        } else {
-            score.stars().into()
-        });
+        let earned = ((session.overrun - RESULT_DELAY) / STAR_DELAY).min(session.stars().into());
         widgets::stars(ui.painter(), &mut shell.art, rect.center_bottom() - vec2(0.0, 52.0), 92.0, earned);
         let time = raid.now() - score.started_at.unwrap_or(raid.now());
         ui.heading(format!("{}% destroyed in {time}", score.destruction()));
@@ -98,7 +94,7 @@ fn result(ui: &mut Ui, session: &mut Session, shell: &mut Shell) {
     ui.add_space(10.0);
     ui.horizontal(|ui| {
         let item = |ui: &mut Ui, text, tone, key| {
-            theme::sized_button(ui, text, tone, vec2(120.0, 44.0)).clicked() || ui.input(|it| it.key_pressed(key))
+            theme::sized_button(ui, text, tone, vec2(120.0, 44.0)).clicked() || theme::answered(ui, key)
         };
         if item(
             ui,

@@ -118,6 +118,7 @@ fn deploy(session: &mut Session, shell: &mut Shell, at: Pos2, pressed_at: Option
             session.hand.refused_at = pressed_at;
             shell.notices.say("Too close to the base: deploy outside the red zone");
         }
+        Err(_) if pressed_at.is_some() && card.count > 0 => shell.notices.say("The plan deploys the rest of those"),
         Err(_) if pressed_at.is_some() => shell.notices.say("None of those are left: pick another card"),
         Err(_) => {}
     }

@@ -60,7 +60,7 @@ fn show(mut contexts: EguiContexts, mut session: ResMut<Session>, mut shell: Res
     cards::show(&ctx, session, shell);
     dialogs::show(&ctx, session, shell);
     shell.title = session.title();
-    if session.is_running() && !was_running {
+    if (session.is_running() && !was_running) || session.cursor() != session.raid.now() {
         ctx.request_repaint();
     }
 }

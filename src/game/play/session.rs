@@ -1,15 +1,18 @@
 //! One sitting with a raid: its clock, going back and forth in it, and what is kept when it ends.
 
-use std::time::{Duration, Instant};
+use std::{
+    sync::{Arc, OnceLock},
+    time::{Duration, Instant},
+};
 
 use super::{Quarry, Request, debugger::Debugger, map::Hand};
 use crate::{
     game::{
         scene::{Effects, Motion, Turf, View},
-        shell::{Screen, Shell, Watch},
+        shell::{Screen, Shell, Waker, Watch},
     },
     level::campaign,
-    raid::{Event, Order, Raid, Refusal},
+    raid::{Event, Order, Raid, Refusal, Timed},
     replay::{Divergence, Replay},
     rules::Ticks,
     source::Error,
@@ -18,18 +21,22 @@ use crate::{
 pub(super) const SPEEDS: [f32; 7] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0];
 /// A frame stops running ticks after this long, so a raid too big for the machine slows down instead of freezing.
 const TICK_BUDGET: Duration = Duration::from_millis(40);
+/// A seek that takes longer than this goes on in the next frame.
+const SEEK_BUDGET: Duration = Duration::from_millis(150);
 /// Ticks that effects play on for after the raid has ended.
 pub(super) const AFTERGLOW: f32 = 80.0;
 
 pub(super) enum Mode {
     Playing { request: Request, watches: Vec<Watch> },
-    Watching { replay: Replay, divergence: Option<Divergence> },
+    Watching { replay: Replay, divergence: Arc<OnceLock<Divergence>> },
 }
 
 #[derive(bevy::prelude::Resource)]
 pub struct Session {
     pub(super) raid: Raid,
     pub(super) mode: Mode,
+    /// The orders that it was started with.
+    planned: Vec<Timed>,
     pub(super) paused: bool,
     /// A place in [`SPEEDS`].
     pub(super) speed: usize,
@@ -37,6 +44,8 @@ pub struct Session {
     pub(super) overrun: f32,
     /// The latest tick that has been reached.
     pub(super) furthest: Ticks,
+    /// The tick that a long seek is still on its way to.
+    seeking: Option<Ticks>,
     /// Whether it has been rewound or altered, which forfeits its stars.
     pub(super) altered: bool,
     /// Whether its latest state has been saved as a replay.
@@ -62,12 +71,14 @@ impl Session {
     fn new(raid: Raid, mode: Mode) -> Box<Self> {
         Box::new(Self {
             debugger: Debugger::new(&raid),
+            planned: raid.orders().1.to_vec(),
             raid,
             mode,
             paused: false,
             speed: 2,
             overrun: 1.0,
             furthest: Ticks(0),
+            seeking: None,
             altered: false,
             recorded: false,
             version: 0,
@@ -90,14 +101,24 @@ impl Session {
         session
     }
 
-    /// Reruns the replay first, to know from the start whether and where it parts from its recording.
-    pub fn watching(replay: Replay) -> Result<Box<Self>, Error> {
-        let (mut raid, divergence) = replay.verify()?;
-        let furthest = raid.now();
-        raid.rewind();
+    /// Another thread reruns the replay, to mark whether and where it parts from its recording.
+    pub fn watching(replay: Replay, waker: Waker) -> Result<Box<Self>, Error> {
+        let (raid, end, divergence) = (replay.raid()?, replay.ticks(), Arc::new(OnceLock::new()));
+        let (copy, found) = (replay.clone(), divergence.clone());
+        std::thread::spawn(move || {
+            if let Ok((_, Some(divergence))) = copy.verify() {
+                found.get_or_init(|| divergence);
+                waker.wake();
+            }
+        });
         let mut session = Self::new(raid, Mode::Watching { replay, divergence });
-        session.furthest = furthest;
+        session.furthest = end;
         Ok(session)
+    }
+
+    /// Where the replay parts from its recording, if it has been found to.
+    pub(super) fn divergence(&self) -> Option<Divergence> {
+        if let Mode::Watching { divergence, .. } = &self.mode { divergence.get().copied() } else { None }
     }
 
     /// Stops at a moment, for a screenshot.
@@ -158,6 +179,10 @@ impl Session {
 
     /// Lets `seconds` pass, and returns whether another frame is wanted.
     pub(super) fn advance(&mut self, seconds: f32, shell: &mut Shell) -> bool {
+        if let Some(tick) = self.seeking {
+            self.seek(tick);
+            return true;
+        }
         let is_running = self.is_running() && !shell.shows_help;
         if is_running {
             let speed = if self.is_at_end() { 1.0 } else { SPEEDS[self.speed] };
@@ -192,15 +217,22 @@ impl Session {
         self.furthest = self.furthest.max(self.raid.now());
     }
 
-    /// Goes to a tick. Going back reruns the orders, and forfeits the stars.
+    /// The tick being shown, or being gone to.
+    pub(super) fn cursor(&self) -> Ticks {
+        self.seeking.unwrap_or(self.raid.now())
+    }
+
+    /// Goes to a tick, over several frames if it is far. Going back reruns the orders, and forfeits the stars.
     pub(super) fn seek(&mut self, tick: Ticks) {
         if tick < self.raid.now() {
             (self.altered, self.hides_result) = (true, false);
             self.restart();
         }
-        while self.raid.now() < tick && !self.is_at_end() {
+        let start = Instant::now();
+        while self.raid.now() < tick && !self.is_at_end() && start.elapsed() < SEEK_BUDGET {
             self.step(false);
         }
+        self.seeking = Some(tick).filter(|&tick| self.raid.now() < tick && !self.is_at_end());
         (self.motion, self.effects, self.overrun) = (Motion::default(), Effects::default(), 1.0);
     }
 
@@ -231,6 +263,7 @@ impl Session {
 
     /// Gives an order. After a rewind that drops the later ones, and while time stands still it runs the one tick it takes.
     pub(super) fn give(&mut self, order: Order) -> Result<(), Refusal> {
+        self.seeking = None;
         if self.raid.now() < self.furthest {
             self.raid.give_instead(order)?;
             self.furthest = self.raid.now();
@@ -245,6 +278,11 @@ impl Session {
         Ok(())
     }
 
+    /// The stars to show: none once a live raid has been rewound or altered.
+    pub(super) fn stars(&self) -> u8 {
+        if self.altered && self.request().is_some() { 0 } else { self.raid.score().stars() }
+    }
+
     /// Whether the stars that it ends with are kept.
     pub(super) fn counts(&self, shell: &Shell) -> bool {
         !self.altered && shell.is_standard() && self.request().is_some_and(|it| it.plan.is_none())
@@ -252,6 +290,10 @@ impl Session {
 
     /// Saves the raid as a replay and keeps its stars, unless that is done already or nothing has happened.
     pub fn record(&mut self, shell: &mut Shell) {
+        if !self.recorded && self.request().is_some() {
+            // Leaving a raid that was wound back must not cut its replay short.
+            self.raid.seek(self.furthest);
+        }
         let Some(request) = self.request().filter(|_| !self.recorded && !self.raid.orders().0.is_empty()) else {
             return;
         };
@@ -267,6 +309,13 @@ impl Session {
         }
     }
 
+    /// Whether both start from the same text, as they do after a save that changed nothing.
+    fn is_same_raid(&self, other: &Self) -> bool {
+        let [ours, theirs] =
+            [self, other].map(|it| (it.raid.level().source.text(), it.raid.level().rules.source.text(), &it.planned));
+        ours == theirs
+    }
+
     /// Starts afresh when the level, plan or rules are saved. A broken save leaves the raid as it is.
     pub(super) fn follow_files(&mut self, shell: &mut Shell) {
         let Mode::Playing { request, watches } = &self.mode else { return };
@@ -274,6 +323,7 @@ impl Session {
             return;
         }
         match request.clone().start(shell) {
+            Ok(fresh) if fresh.is_same_raid(self) => self.broken = None,
             Ok(mut fresh) => {
                 self.record(shell);
                 (fresh.view, fresh.speed, fresh.version) = (self.view, self.speed, self.version + 1);

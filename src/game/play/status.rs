@@ -33,7 +33,6 @@ pub(super) fn show(ctx: &Context, session: &mut Session, shell: &mut Shell) {
             })
         });
     } else if let Some((advice, colour)) = advice(session) {
-        shell.fonts.cover(ctx, &advice);
         let is_wide = room.width() > 1_000.0;
         float("advice", Align2::CENTER_TOP, if is_wide { 0.0 } else { 84.0 }).interactable(false).show(ctx, |ui| {
             let width = (room.width() - if is_wide { 620.0 } else { 60.0 }).clamp(60.0, 520.0);
@@ -58,7 +57,7 @@ fn score(ui: &mut Ui, session: &Session, shell: &mut Shell) {
     painter.galley(rect.min - vec2(0.0, 2.0), painter.layout_job(name), theme::TEXT);
     let row = rect.bottom() - 18.0;
     let popping = ((session.time() - session.starred_at.0 as f32 + 2.0) / 10.0).clamp(0.1, 1.0);
-    let earned = f32::from(score.stars()) - 1.0 + if session.paused { 1.0 } else { popping };
+    let earned = f32::from(session.stars()) - 1.0 + if session.paused { 1.0 } else { popping };
     widgets::stars(painter, &mut shell.art, pos2(rect.left() + 46.0, row), 30.0, earned);
     let big = FontId::proportional(23.0);
     painter.text(
@@ -114,12 +113,13 @@ fn is_first_raid(session: &Session) -> bool {
 fn advice(session: &Session) -> Option<(String, Color32)> {
     let (raid, deployed) = (&session.raid, session.raid.troops_deployed());
     let text = match &session.mode {
-        Mode::Watching { divergence: Some(divergence), .. } => {
+        Mode::Watching { .. } => {
+            let divergence = session.divergence()?;
             let tense =
                 if raid.now() < divergence.0 { "From the red mark on, this will not be" } else { "This is no longer" };
             return Some((format!("{tense} the raid that was recorded: {divergence}."), theme::BAD));
         }
-        Mode::Watching { .. } => return None,
+
         _ if session.debugger.is_open || raid.is_over() || session.hand.is_posed => return None,
         _ if raid.orders() == (&[][..], &[][..]) => raid.level().layout.hint.clone(),
         _ if !is_first_raid(session) => return None,

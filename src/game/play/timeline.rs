@@ -2,15 +2,13 @@
 
 use bevy_egui::egui::*;
 
-use super::{
-    Session,
-    session::{Mode, SPEEDS},
-};
+use super::{Session, session::SPEEDS};
 use crate::{
     game::{
         hud::{
             pressed,
             theme::{self, Tone},
+            times_pressed,
             widgets::icon_button,
         },
         shell::Shell,
@@ -25,7 +23,7 @@ pub(super) fn is_shown(session: &Session) -> bool {
 impl Session {
     fn step_back(&mut self) {
         self.paused = true;
-        self.seek(self.raid.now() - Ticks(1));
+        self.seek(self.cursor() - Ticks(1));
     }
 
     fn step_forward(&mut self) {
@@ -54,7 +52,8 @@ impl Session {
 pub(super) fn keys(ctx: &Context, session: &mut Session) {
     session.paused ^= pressed(ctx, Key::Space);
     session.change_speed(
-        isize::from(pressed(ctx, Key::Plus) || pressed(ctx, Key::Equals)) - isize::from(pressed(ctx, Key::Minus)),
+        (times_pressed(ctx, Key::Plus) + times_pressed(ctx, Key::Equals)) as isize
+            - times_pressed(ctx, Key::Minus) as isize,
     );
     let moves = [
         (Key::Comma, Session::step_back as fn(&mut Session)),
@@ -62,8 +61,8 @@ pub(super) fn keys(ctx: &Context, session: &mut Session) {
         (Key::N, Session::skip_to_change),
     ];
     for (key, action) in moves {
-        if is_shown(session) && pressed(ctx, key) {
-            action(session);
+        if is_shown(session) {
+            (0..times_pressed(ctx, key)).for_each(|_| action(session));
         }
     }
 }
@@ -110,7 +109,7 @@ fn track(ui: &mut Ui, session: &mut Session) {
         let tick = Ticks((((pointer.x - bar.left()) / bar.width()).clamp(0.0, 1.0) * end).round() as u32)
             .min(session.furthest);
         session.paused = true;
-        if tick != session.raid.now() {
+        if tick != session.cursor() {
             session.seek(tick);
         }
     }
@@ -121,9 +120,9 @@ fn track(ui: &mut Ui, session: &mut Session) {
     for change in session.debugger.changes() {
         painter.vline(x(change.tick), bar.top() - 6.0..=bar.top() - 1.0, (1.0, theme::GOLD));
     }
-    if let Mode::Watching { divergence: Some(divergence), .. } = &session.mode {
+    if let Some(divergence) = session.divergence() {
         painter.rect_filled(bar.with_min_x(x(divergence.0)).with_min_y(bar.center().y), 0.0, theme::BAD);
         painter.vline(x(divergence.0), rect.y_range(), (3.0, theme::BAD));
     }
-    painter.circle(pos2(now, bar.center().y), 8.0, theme::TEXT, (2.0, theme::OUTLINE));
+    painter.circle(pos2(x(session.cursor()), bar.center().y), 8.0, theme::TEXT, (2.0, theme::OUTLINE));
 }

@@ -122,8 +122,13 @@ impl Art {
         *self = Self::new(Some(&self.folder));
     }
 
-    pub fn begin_frame(&mut self) {
-        self.atlas.begin_frame();
+    pub fn begin_frame(&mut self, ctx: &Context) {
+        self.atlas.begin_frame(ctx);
+    }
+
+    /// Whether every sprite in the last frame was as sharp as it should be.
+    pub fn is_sharp(&self) -> bool {
+        self.atlas.is_sharp()
     }
 
     /// What went wrong with the rules' own pictures since this was last asked.
@@ -179,7 +184,7 @@ impl Art {
         self.files[picture.0 as usize].muzzle
     }
 
-    /// A sprite's pixels, sharp at `scale` screen points for each of its own pixels.
+    /// A sprite's pixels, sharp at `pixels` for each of its own.
     pub(super) fn cut(&mut self, ctx: &Context, sprite: Sprite, pixels: f32) -> Option<Cut> {
         let (files, drawings) = (&self.files, &mut self.drawings);
         let drawing = || {

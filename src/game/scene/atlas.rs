@@ -1,12 +1,12 @@
 //! Rasterises drawings as they are needed, at about the size shown, into shared textures.
 
-use std::{
-    hash::Hash,
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{hash::Hash, sync::Arc};
 
-use bevy::platform::collections::HashMap;
+use bevy::{
+    platform::collections::{HashMap, HashSet},
+    prelude::default,
+    tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
+};
 use bevy_egui::egui::{Color32, ColorImage, Context, Rect, TextureHandle, TextureId, TextureOptions, Vec2, pos2, vec2};
 use resvg::usvg::Tree;
 use tiny_skia::{Pixmap, Transform};
@@ -15,11 +15,12 @@ use crate::game::hud::theme::veil;
 
 /// A page is uploaded whole whenever it gains a sprite, so pages are kept small.
 const PAGE: i32 = 1_024;
-const LARGEST_SPRITE: f32 = 2_000.0;
-/// With more pixels than this in all pages, the atlas starts afresh.
-const MOST_PIXELS: usize = 24 << 20;
-/// After rasterising for this long in one frame, a sprite makes do with a size that it already has.
-const BUDGET: Duration = Duration::from_millis(8);
+const LARGEST_SPRITE: f32 = 3_000.0;
+/// The longest side that is rasterised without waiting for another thread.
+const QUICK_SIDE: f32 = 170.0;
+/// With more than this in all pages, those not drawn from for [`IDLE_FRAMES`] are dropped.
+const SPARE_BYTES: usize = 64 << 20;
+const IDLE_FRAMES: u64 = 60;
 
 /// A parsed pose.
 pub struct Drawing {
@@ -78,32 +79,81 @@ pub struct Cut {
     pub uv: Rect,
     /// What it covers, in the art's own pixels from the anchor.
     pub rect: Rect,
+    /// Its place in [`Atlas::pages`].
+    page: usize,
 }
 
+/// A size to rasterise at. A float's exponent and first bit count in steps of 1, 1.5, 2, 3, 4, with no logarithm.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Step(u16);
+
+impl Step {
+    fn at_least(pixels: f32) -> Self {
+        Self(((pixels.clamp(0.01, 16.0).to_bits() - 1) >> 22) as u16 + 1)
+    }
+
+    fn pixels(self) -> f32 {
+        f32::from_bits(u32::from(self.0) << 22)
+    }
+}
+
+struct Page {
+    texture: TextureHandle,
+    /// `None` if the page is one large sprite.
+    room: Option<etagere::AtlasAllocator>,
+    /// The frame in which it was last drawn from.
+    used: u64,
+}
+
+type Raster = Option<(ColorImage, Rect)>;
+
 pub struct Atlas<K> {
-    pages: Vec<(TextureHandle, etagere::AtlasAllocator)>,
-    /// By key and size step.
-    cuts: HashMap<(K, i8), Option<Cut>>,
-    /// The size last made of each.
+    pages: Vec<Option<Page>>,
+    cuts: HashMap<(K, Step), Option<Cut>>,
+    /// The size last made of each, which stands in while another is being made.
     latest: HashMap<K, Option<Cut>>,
-    spent: Duration,
+    pending: HashMap<(K, Step), Task<Raster>>,
+    /// The sizes that were asked for in this frame and are not ready.
+    wanted: HashSet<(K, Step)>,
+    frame: u64,
 }
 
 impl<K> Default for Atlas<K> {
     fn default() -> Self {
-        Self { pages: Vec::new(), cuts: HashMap::new(), latest: HashMap::new(), spent: Duration::ZERO }
+        Self { pages: Vec::new(), cuts: default(), latest: default(), pending: default(), wanted: default(), frame: 0 }
     }
 }
 
 impl<K: Copy + Eq + Hash> Atlas<K> {
-    pub fn begin_frame(&mut self) {
-        self.spent = Duration::ZERO;
-        if self.pages.iter().map(|(page, _)| page.size()[0] * page.size()[1]).sum::<usize>() > MOST_PIXELS {
-            *self = Self::default();
+    /// Takes in what has been rasterised meanwhile, and lets go of what is no longer shown.
+    pub fn begin_frame(&mut self, ctx: &Context) {
+        // Dropping a task cancels it, so zooming through a size costs little.
+        self.pending.retain(|key, _| self.wanted.contains(key));
+        self.wanted.clear();
+        let done: Vec<_> = self.pending.iter_mut().filter_map(|(&key, task)| Some((key, check_ready(task)?))).collect();
+        for (key, raster) in done {
+            self.pending.remove(&key);
+            self.store(ctx, key, raster);
         }
+        if self.pages.iter().flatten().map(|page| page.texture.byte_size()).sum::<usize>() > SPARE_BYTES {
+            let dropped =
+                self.pages.iter_mut().filter_map(|page| page.take_if(|it| it.used + IDLE_FRAMES < self.frame)).count();
+            if dropped > 0 {
+                let is_kept = |cut: &Option<Cut>| cut.is_none_or(|cut| self.pages[cut.page].is_some());
+                self.cuts.retain(|_, cut| is_kept(cut));
+                self.latest.retain(|_, cut| is_kept(cut));
+            }
+        }
+        self.frame += 1;
     }
 
-    /// The sprite with at least `pixels` for each of its own, and fewer than one and a half times that.
+    /// Whether every sprite in the last frame was as sharp as it should be.
+    pub fn is_sharp(&self) -> bool {
+        self.wanted.is_empty()
+    }
+
+    /// The sprite with at least `pixels` for each of its own, or for a moment, while that is made, in another size.
+    #[inline]
     pub fn cut(
         &mut self,
         ctx: &Context,
@@ -111,42 +161,69 @@ impl<K: Copy + Eq + Hash> Atlas<K> {
         pixels: f32,
         drawing: impl FnOnce() -> Option<Arc<Drawing>>,
     ) -> Option<Cut> {
-        // A float's exponent and first bit count its size in steps of 1, 1.5, 2, 3, 4, without a logarithm.
-        let bits = ((pixels.clamp(0.01, 16.0).to_bits() - 1) >> 22) + 1;
-        let step = bits as i8;
-        if let Some(&cut) = self.cuts.get(&(key, step)) {
-            return cut;
+        let step = Step::at_least(pixels);
+        let cut = self.cuts.get(&(key, step)).copied().unwrap_or_else(|| self.make(ctx, key, step, drawing()))?;
+        self.pages[cut.page].as_mut()?.used = self.frame;
+        Some(cut)
+    }
+
+    #[cold]
+    fn make(&mut self, ctx: &Context, key: K, step: Step, drawing: Option<Arc<Drawing>>) -> Option<Cut> {
+        let Some(drawing) = drawing else { return self.store(ctx, (key, step), None) };
+        if !self.latest.contains_key(&key) {
+            // Something has to be shown now, so a size that is quick is made on the spot.
+            let quick = Step::at_least(step.pixels().min(QUICK_SIDE / drawing.bounds.size().max_elem()));
+            self.store(ctx, (key, quick), drawing.rasterise(quick.pixels()));
         }
-        if let Some(&cut) = self.latest.get(&key).filter(|_| self.spent > BUDGET) {
+        if !self.cuts.contains_key(&(key, step)) && self.wanted.insert((key, step)) {
+            let rasterise = || AsyncComputeTaskPool::get().spawn(async move { drawing.rasterise(step.pixels()) });
+            self.pending.entry((key, step)).or_insert_with(rasterise);
             ctx.request_repaint();
-            return cut;
         }
-        let start = Instant::now();
-        let cut = drawing()
-            .and_then(|it| it.rasterise(f32::from_bits(bits << 22)))
-            .map(|(image, rect)| self.store(ctx, image, rect));
-        self.cuts.insert((key, step), cut);
-        self.latest.insert(key, cut);
-        self.spent += start.elapsed();
+        self.latest[&key]
+    }
+
+    fn store(&mut self, ctx: &Context, key: (K, Step), raster: Raster) -> Option<Cut> {
+        let cut = raster.and_then(|(image, rect)| {
+            let size = vec2(image.width() as f32, image.height() as f32);
+            let (page, corner) = self.place(ctx, image);
+            let texture = &self.pages[page].as_ref()?.texture;
+            let uv = Rect::from_min_max(
+                (corner / texture.size_vec2()).to_pos2(),
+                ((corner + size) / texture.size_vec2()).to_pos2(),
+            );
+            Some(Cut { texture: texture.id(), uv, rect, page })
+        });
+        self.cuts.insert(key, cut);
+        self.latest.insert(key.0, cut);
         cut
     }
 
-    fn store(&mut self, ctx: &Context, image: ColorImage, rect: Rect) -> Cut {
-        let wanted = etagere::size2(image.width() as i32, image.height() as i32);
-        loop {
-            let mut recent = self.pages.iter_mut().rev().take(3);
-            if let Some((page, room)) =
-                recent.find_map(|(page, free)| Some((page, free.allocate(wanted)?.rectangle.min)))
-            {
-                let (corner, side) = (pos2(room.x as f32, room.y as f32), page.size()[0] as f32);
-                let uv = Rect::from_min_size(corner, vec2(wanted.width as f32, wanted.height as f32)) / side;
-                page.set_partial([room.x as usize, room.y as usize], image, TextureOptions::LINEAR);
-                return Cut { texture: page.id(), uv, rect };
-            }
-            let side = if wanted.width.max(wanted.height) > PAGE { 2 * PAGE } else { PAGE };
-            let blank = ColorImage::filled([side as usize; 2], Color32::TRANSPARENT);
-            let free = etagere::AtlasAllocator::new(etagere::size2(side, side));
-            self.pages.push((ctx.load_texture("art", blank, TextureOptions::LINEAR), free));
+    /// Puts pixels on a page, and gives the page and their top left on it.
+    fn place(&mut self, ctx: &Context, image: ColorImage) -> (usize, Vec2) {
+        let size = etagere::size2(image.width() as i32, image.height() as i32);
+        if size.width.max(size.height) > PAGE / 3 {
+            return (self.add_page(ctx, image, None), Vec2::ZERO);
         }
+        loop {
+            for (index, page) in self.pages.iter_mut().enumerate().rev() {
+                let Some(Page { texture, room: Some(room), used }) = page else { continue };
+                if let Some(corner) = room.allocate(size).map(|it| it.rectangle.min) {
+                    texture.set_partial([corner.x as usize, corner.y as usize], image, TextureOptions::LINEAR);
+                    *used = self.frame;
+                    return (index, vec2(corner.x as f32, corner.y as f32));
+                }
+            }
+            let blank = ColorImage::filled([PAGE as usize; 2], Color32::TRANSPARENT);
+            self.add_page(ctx, blank, Some(etagere::AtlasAllocator::new(etagere::size2(PAGE, PAGE))));
+        }
+    }
+
+    fn add_page(&mut self, ctx: &Context, image: ColorImage, room: Option<etagere::AtlasAllocator>) -> usize {
+        let index = self.pages.iter().position(Option::is_none).unwrap_or(self.pages.len());
+        self.pages.resize_with(self.pages.len().max(index + 1), || None);
+        self.pages[index] =
+            Some(Page { texture: ctx.load_texture("art", image, TextureOptions::LINEAR), room, used: self.frame });
+        index
     }
 }

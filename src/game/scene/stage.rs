@@ -83,7 +83,8 @@ impl<'a> Stage<'a> {
     /// Queues a sprite for the next [`flush`](Self::flush).
     pub fn put(&mut self, sprite: Sprite, pose: Pose) {
         let scale = self.view.scale * pose.size;
-        let Some(Cut { texture, uv, rect }) = self.art.cut(self.painter.ctx(), sprite, scale * self.pixels_per_point)
+        let Some(Cut { texture, uv, rect, .. }) =
+            self.art.cut(self.painter.ctx(), sprite, scale * self.pixels_per_point)
         else {
             return;
         };

@@ -11,7 +11,7 @@ use crate::{
 
 /// The art's own pixels from one lattice point to the next, across the screen.
 const STRIDE: f32 = 32.0;
-const CLOSEST: f32 = 2.4;
+const CLOSEST: f32 = 2.0;
 /// Screen points a second, by the keys.
 const PAN_SPEED: f32 = 700.0;
 

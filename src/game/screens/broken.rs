@@ -40,7 +40,6 @@ pub(super) fn retry_on_save(mut broken: ResMut<Broken>, mut shell: ResMut<Shell>
 pub(super) fn show(mut contexts: EguiContexts, mut shell: ResMut<Shell>, broken: ResMut<Broken>) {
     let Some(mut ui) = root_ui(&mut contexts) else { return };
     header(&mut ui, &mut shell, "The file has errors");
-    shell.fonts.cover(ui.ctx(), &broken.error);
     body(&mut ui, |ui| {
         ui.heading("Fix them in your text editor and save: it opens here by itself.");
         theme::error_text_within(ui, &broken.error, ui.available_height() - 20.0);

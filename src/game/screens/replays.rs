@@ -31,7 +31,6 @@ pub(super) fn show(mut contexts: EguiContexts, mut shell: ResMut<Shell>, list: R
             ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, list.0.len(), |ui, rows| {
                 for path in &list.0[rows] {
                     let (level, time) = describe(&path.file_name().unwrap_or_default().to_string_lossy());
-                    shell.fonts.cover(ui.ctx(), &level);
                     let row = Button::new(RichText::new(level).size(16.0))
                         .right_text(RichText::new(time).color(theme::FAINT));
                     if ui.add_sized([ui.available_width(), ROW], row).clicked() {

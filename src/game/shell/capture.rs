@@ -14,7 +14,7 @@ use bevy::{
 use crate::source::{Error, write_atomic};
 
 /// Frames for fonts to load and panels to find their size.
-const SETTLING_FRAMES: u32 = 12;
+const SETTLING_FRAMES: u32 = 8;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, capture.run_if(resource_exists::<Capture>));
@@ -40,8 +40,11 @@ impl Capture {
     }
 }
 
-fn capture(mut commands: Commands, mut capture: ResMut<Capture>) {
+fn capture(mut commands: Commands, mut capture: ResMut<Capture>, shell: Res<super::Shell>) {
     commands.write_message(RequestRedraw);
+    if !shell.art.is_sharp() {
+        return;
+    }
     capture.frames += 1;
     if capture.frames == SETTLING_FRAMES {
         commands.spawn(Screenshot::primary_window()).observe(

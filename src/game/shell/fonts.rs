@@ -1,10 +1,10 @@
 //! Borrows the system's fonts for letters that the built-in ones lack.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, sync::Arc};
 
 use ab_glyph::{Font, FontRef};
 use bevy_egui::egui::{
-    Context, FontData, FontFamily,
+    Context, FontData, FontFamily, LayerId, Shape,
     epaint::text::{FontInsert, FontPriority, InsertFontFamily},
 };
 
@@ -17,14 +17,28 @@ pub struct Fallbacks {
 }
 
 impl Fallbacks {
-    /// Makes sure that, from the next frame, `text` shows properly if any installed font can show it.
-    pub fn cover(&mut self, ctx: &Context, text: &str) {
+    /// Makes sure that, from the next frame, all text drawn in this one shows properly if any installed font can show it.
+    pub fn cover_frame(&mut self, ctx: &Context) {
+        let layers: Vec<_> = ctx.memory(|memory| memory.layer_ids().chain([LayerId::background()]).collect());
+        let mut unusual = String::new();
+        ctx.graphics(|graphics| {
+            let shapes = layers.into_iter().filter_map(|layer| graphics.get(layer)).flat_map(|list| list.all_entries());
+            let texts =
+                shapes.filter_map(|it| if let Shape::Text(text) = &it.shape { Some(text.galley.text()) } else { None });
+            unusual.extend(texts.filter(|text| !text.is_ascii()));
+        });
+        self.cover(ctx, &unusual);
+    }
+
+    fn cover(&mut self, ctx: &Context, text: &str) {
         let has = |data: &[u8], index, letter| {
             FontRef::try_from_slice_and_index(data, index).is_ok_and(|it| it.glyph_id(letter).0 != 0)
         };
-        for letter in
-            text.chars().filter(|&it| !it.is_ascii() && self.tried.insert(it) && !has(notosans::REGULAR_TTF, 0, it))
-        {
+        for letter in text.chars().filter(|&it| !it.is_ascii() && self.tried.insert(it)) {
+            let knows_it = |font: &Arc<FontData>| has(&font.font, font.index, letter);
+            if ctx.fonts(|fonts| fonts.definitions().font_data.values().any(knows_it)) {
+                continue;
+            }
             let system = self.system.get_or_insert_with(|| {
                 let mut system = fontdb::Database::new();
                 system.load_system_fonts();

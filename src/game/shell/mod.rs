@@ -1,8 +1,8 @@
 //! What every screen shares: the art, the rules, the player's data, notices, and the way to another screen.
 
 mod capture;
-mod chords;
 mod fonts;
+mod modifiers;
 mod navigate;
 mod notices;
 mod store;
@@ -40,7 +40,7 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((capture::plugin, chords::plugin, navigate::plugin, timing::plugin))
+    app.add_plugins((capture::plugin, modifiers::plugin, navigate::plugin, timing::plugin))
         .add_systems(Startup, watch::connect_waker)
         .add_systems(Update, reload_rules)
         .add_systems(EguiPrimaryContextPass, prepare_frame.in_set(Paint::Prepare))
@@ -60,7 +60,7 @@ pub struct Shell {
     pub wall_cost: Option<WallCost>,
     pub store: Store,
     pub notices: Notices,
-    pub fonts: fonts::Fallbacks,
+    fonts: fonts::Fallbacks,
     pub waker: Waker,
     pub shows_help: bool,
     /// What the window's title bar says before the game's name.
@@ -199,7 +199,7 @@ fn prepare_frame(
     let fit = (window.width() / 1280.0).min(window.height() / 720.0);
     let fit = if fit > 1.0 { 1.0 + (fit - 1.0) * 0.7 } else { fit.max(0.8) };
     ctx.set_zoom_factor((fit * shell.store.progress.settings.interface_scale * 10.0).round() / 10.0);
-    shell.art.begin_frame();
+    shell.art.begin_frame(ctx);
 }
 
 fn finish_frame(
@@ -217,7 +217,7 @@ fn finish_frame(
     shell.notices.show(ctx);
     let [red, green, blue, _] = if std::mem::take(&mut shell.is_dark) { theme::WELL } else { MEADOW }.to_array();
     clear.0 = Color::srgb_u8(red, green, blue);
-    shell.fonts.cover(ctx, &shell.title);
+    shell.fonts.cover_frame(ctx);
     let title = if shell.title.is_empty() { "Flowraid".into() } else { format!("{} - Flowraid", shell.title) };
     if window.title != title {
         window.title = title;

@@ -64,7 +64,7 @@ impl Go {
                 return Editor::open(path.clone(), shell)
                     .map_or_else(|error| shell.wait_for(Self::Edit(path), error), Self::Editor);
             }
-            Self::Watch(replay) => Session::watching(*replay).map(Self::Session),
+            Self::Watch(replay) => Session::watching(*replay, shell.waker.clone()).map(Self::Session),
             Self::Open(path) => open(&path, from).map(|go| go.load(shell, from)),
             other => Ok(other),
         };
@@ -115,6 +115,7 @@ fn navigate(
     let keeps_editor = go.keeps_editor() && editor.is_some();
     let go = go.load(&mut shell, *screen.get());
     if matches!(go, Go::Stay) {
+        editor.into_iter().for_each(|mut editor| editor.stay());
         return;
     }
     let home = session.map_or(Screen::Title, |mut session| {

@@ -53,8 +53,7 @@ impl Notices {
             let dialog = theme::dialog(ctx, "error", |ui| {
                 ui.heading("That did not work");
                 theme::error_text(ui, error);
-                theme::button(ui, "OK", theme::Tone::Plain).clicked()
-                    || ui.input(|input| input.key_pressed(egui::Key::Enter))
+                theme::button(ui, "OK", theme::Tone::Plain).clicked() || theme::answered(ui, egui::Key::Enter)
             });
             if dialog.inner || dialog.should_close() {
                 self.errors.remove(0);

@@ -1,17 +1,18 @@
-//! Keeps a quick Ctrl+Y from reading as a plain Y.
+//! Mends two faults in how bevy_egui passes on Ctrl and Shift.
 //!
-//! bevy_egui gives every key of a frame the modifiers as they are at its end, by when a slow frame has seen Ctrl
-//! released too. While it reads the keys, it is shown the modifiers as they were at the press instead.
+//! It gives every key of a frame the modifiers as they are at its end, by when a slow frame has seen Ctrl released
+//! too, so a quick Ctrl+Y would read as a plain Y. And it reports them as changed in every frame, so egui would
+//! never let the window rest.
 
 use bevy::{
     input::keyboard::{Key, KeyboardInput},
     prelude::*,
 };
-use bevy_egui::{EguiInputSet, EguiPreUpdateSet, input::ModifierKeysState};
+use bevy_egui::{EguiInput, EguiInputSet, EguiPreUpdateSet, egui, input::ModifierKeysState};
 
 pub(super) fn plugin(app: &mut App) {
     let before_keys = as_at_press.after(EguiInputSet::InitReading).before(EguiInputSet::ReadBevyMessages);
-    let systems = (before_keys, as_they_are.after(EguiInputSet::WriteEguiEvents));
+    let systems = (before_keys, (as_they_are, drop_false_news).after(EguiInputSet::WriteEguiEvents));
     app.init_resource::<Held>().add_systems(PreUpdate, systems.in_set(EguiPreUpdateSet::ProcessInput));
 }
 
@@ -35,4 +36,13 @@ fn as_at_press(mut keys: MessageReader<KeyboardInput>, mut held: ResMut<Held>, m
 
 fn as_they_are(held: Res<Held>, mut shown: ResMut<ModifierKeysState>) {
     *shown = held.0;
+}
+
+fn drop_false_news(mut inputs: Query<&mut EguiInput>, mut known: Local<egui::Modifiers>) {
+    for mut input in &mut inputs {
+        input.events.retain(|event| match *event {
+            egui::Event::ModifiersChanged(now) => std::mem::replace(&mut *known, now) != now,
+            _ => true,
+        });
+    }
 }
