@@ -94,7 +94,10 @@ fn editor(desktop: &mut Desktop) {
 fn start_and_rest(desktop: &mut Desktop) {
     let start = Instant::now();
     assert!(desktop.command("play the-citadel --screenshot s.png").status().unwrap().success());
-    println!("\nStart, 12 frames of a full base, a screenshot and exit: {:.2} s", start.elapsed().as_secs_f64());
+    println!(
+        "\nStarting on a full base, drawing it sharp, saving a screenshot and exiting: {:.2} s",
+        start.elapsed().as_secs_f64()
+    );
     desktop.start("", "Flowraid");
     let hundredths = |desktop: &Desktop| -> f64 {
         let stat = std::fs::read_to_string(format!("/proc/{}/stat", desktop.pid())).unwrap();

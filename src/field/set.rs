@@ -125,7 +125,7 @@ impl FieldSet {
     }
 
     /// The field that a troop with this aim follows from a point on the map. Only wall breakers mind where.
-    #[inline]
+    #[inline(always)]
     pub fn lookup<'a>(&'a mut self, terrain: &'a Terrain, aim: Aim, from: Point, ties: TieBreak) -> Lookup<'a> {
         let region = if aim.prefers == Prefers::Walls { self.regions(terrain).at(from) } else { Region::BORDER };
         let family = self.families.iter().position(|family| family.aim == aim).unwrap_or_else(|| self.add(aim));

@@ -13,8 +13,8 @@ mod shell;
 use std::{panic, path::PathBuf};
 
 use bevy::{
-    core_pipeline::tonemapping::Tonemapping, log::LogPlugin, prelude::*, render::RenderPlugin,
-    window::WindowResolution, winit::WinitSettings,
+    core_pipeline::tonemapping::Tonemapping, ecs::schedule::SingleThreadedExecutor, log::LogPlugin, prelude::*,
+    render::RenderPlugin, window::WindowResolution, winit::WinitSettings,
 };
 use bevy_egui::{EguiPlugin, EguiPrimaryContextPass};
 
@@ -62,6 +62,10 @@ pub fn run(launch: Launch, complain: fn(&Error)) -> Result<(), Failure> {
         .configure_sets(EguiPrimaryContextPass, (Paint::Prepare, Paint::Screen, Paint::Above).chain())
         .add_systems(Startup, |mut commands: Commands| _ = commands.spawn((Camera2d, Msaa::Off, Tonemapping::None)))
         .add_plugins((shell::plugin, screens::plugin, play::plugin, editor::plugin));
+    // These systems are few and short, so handing them to other threads costs more than it saves.
+    for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+        schedule.set_executor(SingleThreadedExecutor::new());
+    }
     if let Some(capture) = capture {
         app.insert_resource(capture);
     }

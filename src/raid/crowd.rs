@@ -49,6 +49,7 @@ pub(super) struct Member {
     pub at: Spot,
     pub id: TroopId,
     pub entity: Entity,
+    cell: u32,
 }
 
 impl Member {
@@ -62,17 +63,18 @@ impl Member {
 pub(super) struct Crowd {
     columns: usize,
     rows: usize,
-    /// Where each cell's troops start in `members`, and then where the last ends.
+    /// Where each cell's troops start in `order`, and then where the last ends.
     starts: Vec<u32>,
     members: Vec<Member>,
-    unsorted: Vec<(u32, Member)>,
+    /// Places in `members`, by cell.
+    order: Vec<u32>,
 }
 
 impl Crowd {
     pub fn new(size: Size) -> Self {
         let cells = |tiles: i32| ((2 * tiles * Length::POINT.0) >> CELL_BITS) as usize + 1;
         let (columns, rows) = (cells(size.width), cells(size.height));
-        Self { columns, rows, starts: vec![0; 2 * columns * rows + 1], members: Vec::new(), unsorted: Vec::new() }
+        Self { columns, rows, starts: vec![0; 2 * columns * rows + 1], members: Vec::new(), order: Vec::new() }
     }
 
     /// Calls `visit` with each troop within `radius` and its squared distance, in no set order.
@@ -87,7 +89,8 @@ impl Crowd {
             for row in layer * self.rows + top..layer * self.rows + bottom + 1 {
                 let (first, end) =
                     (self.starts[row * self.columns + left], self.starts[row * self.columns + right + 1]);
-                for &member in &self.members[first as usize..end as usize] {
+                for &place in &self.order[first as usize..end as usize] {
+                    let member = self.members[place as usize];
                     let distance = member.at.distance_squared(centre);
                     if distance <= radius.squared() {
                         visit(member, distance);
@@ -100,27 +103,27 @@ impl Crowd {
 
 /// A counting sort.
 pub(super) fn sort_crowd(mut crowd: ResMut<Crowd>, troops: Query<(Entity, &Troop, &Mover)>) {
-    let Crowd { columns, rows, starts, members, unsorted } = &mut *crowd;
-    starts.fill(0);
-    unsorted.clear();
+    let Crowd { columns, rows, starts, members, order } = &mut *crowd;
+    members.clear();
     for (entities, troops, movers) in troops.contiguous_iter().expect("troops are kept in tables") {
-        unsorted.extend(entities.iter().zip(troops).zip(movers).map(|((&entity, troop), mover)| {
+        members.extend(entities.iter().zip(troops).zip(movers).map(|((&entity, troop), mover)| {
             let at = mover.spot();
             let row = usize::from(mover.layer == Hits::Air) * *rows + (at.y >> CELL_BITS) as usize;
-            let cell = row * *columns + (at.x >> CELL_BITS) as usize;
-            starts[cell] += 1;
-            (cell as u32, Member { at, id: troop.id, entity })
+            Member { at, id: troop.id, entity, cell: (row * *columns + (at.x >> CELL_BITS) as usize) as u32 }
         }));
     }
+    order.resize(members.len(), 0);
+    let (starts, order) = (&mut starts[..], &mut order[..]);
+    starts.fill(0);
+    members.iter().for_each(|member| starts[member.cell as usize] += 1);
     let mut end = 0;
     for start in starts.iter_mut() {
         end += *start;
         *start = end;
     }
-    members.resize(unsorted.len(), Member { at: Spot::default(), id: TroopId(0), entity: Entity::PLACEHOLDER });
-    for &(cell, member) in &*unsorted {
-        starts[cell as usize] -= 1;
-        members[starts[cell as usize] as usize] = member;
+    for (place, member) in (0..).zip(&*members) {
+        starts[member.cell as usize] -= 1;
+        order[starts[member.cell as usize] as usize] = place;
     }
 }
 

@@ -8,67 +8,108 @@ use super::{
     fields::{Fields, Map},
     steering::step_round,
     structures::Structures,
-    troops::Muster,
+    troops::{Muster, Turn},
 };
 use crate::{
     field::{Action, Lookup, Prefers},
-    lattice::{Body, Grid, Point},
+    lattice::{Body, Grid, Moves, Point, Terrain},
+    rules::Rules,
 };
 
 /// The most steps that a troop goes round its target for a place of its own.
 const LONGEST_SHIFT: u32 = 9;
 /// The steps that it is worth to have one troop fewer on one's point.
 const ELBOW_ROOM: u32 = 8;
+/// Troops on one point.
+const THRONG: u32 = 4;
 
+/// Troops on the march affect nobody, and decide in whatever order the query gives. Those at a goal take places from
+/// each other, so they wait and go in id order.
 pub(super) fn decide(
     (setup, map, structures): (Res<Setup>, Res<Map>, Structures),
     mut fields: ResMut<Fields>,
     mut muster: ResMut<Muster>,
     mut journal: ResMut<Journal>,
     mut troops: Query<(Entity, &Troop, &mut Mover, &mut Task, &mut Steering)>,
+    mut waiting: Local<Vec<Turn>>,
 ) {
-    let (Muster { undecided, posts, .. }, Fields { set, ties, changed }) = (&mut *muster, &mut *fields);
-    let (rules, terrain, journal) = (&*setup.level.rules, &map.terrain, &mut *journal);
-    if *changed {
-        for (entities, troops, movers, tasks, _) in troops.contiguous_iter().expect("troops are kept in tables") {
-            for ((task, mover), (troop, &entity)) in tasks.iter().zip(movers).zip(troops.iter().zip(entities)) {
-                let disturbed = match *task {
-                    Task::Attack { target, .. } => {
-                        terrain.building(target).is_none() || !terrain.admits(rules[troop.kind].aim.moves, mover.point)
-                    }
-                    Task::Breach { .. } => true,
-                    Task::March | Task::Shift { .. } | Task::Idle => false,
-                };
-                if disturbed {
-                    undecided.push((troop.id, entity));
+    let (changed, first_event) = (fields.changed, journal.events.len());
+    let (rules, terrain) = (&*setup.level.rules, &map.terrain);
+    let (fields, posts, journal) = (&mut *fields, &mut muster.posts, &mut *journal);
+    let mut council = Council { rules, terrain, structures: &structures, fields, posts, journal };
+    for (entities, troops, mut movers, mut tasks, mut steerings) in
+        troops.contiguous_iter_mut().expect("troops are kept in tables")
+    {
+        let (tasks, steerings) = (tasks.bypass_change_detection(), steerings.bypass_change_detection());
+        for (row, (mover, task)) in movers.bypass_change_detection().iter_mut().zip(tasks).enumerate() {
+            let is_due = match *task {
+                Task::March | Task::Shift { .. } => mover.step.is_none() || mover.has_arrived(),
+                Task::Attack { target, .. } => {
+                    changed
+                        && (terrain.building(target).is_none()
+                            || (terrain.is_wall(mover.point) && rules[troops[row].kind].aim.moves == Moves::Walks))
                 }
+                Task::Breach { .. } => changed,
+                Task::Idle => false,
+            };
+            if is_due && !council.hear(&troops[row], mover, task, &mut steerings[row], false) {
+                waiting.push((troops[row].id, entities[row]));
             }
         }
     }
-    // Mostly in order already, which this sort makes use of.
-    undecided.sort_by_key(|&(id, _)| id);
-    for (_, entity) in undecided.drain(..) {
-        let Ok((_, troop, mut mover, mut task, mut steering)) = troops.get_mut(entity) else { continue };
-        let (mover, task) = (mover.bypass_change_detection(), task.bypass_change_detection());
-        let steering = steering.bypass_change_detection();
-        let mut arrived = mover.arrive();
+    waiting.sort_unstable_by_key(|&(id, _)| id);
+    for (_, entity) in waiting.drain(..) {
+        if let Ok((_, troop, mut mover, mut task, mut steering)) = troops.get_mut(entity) {
+            council.hear(troop, &mut mover, &mut task, &mut steering, true);
+        }
+    }
+    council.journal.events[first_event..]
+        .sort_by_key(|event| if let Event::Decided { troop, .. } = event { Some(*troop) } else { None });
+}
+
+/// All that decisions draw on.
+struct Council<'a, 'w, 's> {
+    rules: &'a Rules,
+    terrain: &'a Terrain,
+    structures: &'a Structures<'w, 's>,
+    fields: &'a mut Fields,
+    posts: &'a mut Grid<Point, u32>,
+    journal: &'a mut Journal,
+}
+
+impl Council<'_, '_, '_> {
+    /// Has a troop decide at each point that it has reached. Returns false if it must wait to be `in_turn`.
+    #[inline(always)]
+    fn hear(
+        &mut self,
+        troop: &Troop,
+        mover: &mut Mover,
+        task: &mut Task,
+        steering: &mut Steering,
+        in_turn: bool,
+    ) -> bool {
+        let (aim, ties) = (self.rules[troop.kind].aim, self.fields.ties);
         loop {
-            let before = (activity(*task), mover.point);
-            let lookup = set.lookup(terrain, rules[troop.kind].aim, mover.point, steering.ties(*ties));
-            let struck = |point| Wall::struck_at(point, ties.roll(point), |tile| structures.wall(tile));
-            Decision { lookup, mover, steering, posts }.make(task, struck);
-            let is_news = arrived || before.0 == Activity::Move || before.0 != activity(*task);
-            if journal.follows_troops && is_news {
-                journal.note(Event::Decided {
+            mover.arrive();
+            let (before, point) = (*task, mover.point);
+            let lookup = self.fields.set.lookup(self.terrain, aim, point, steering.ties(ties));
+            if !in_turn && (before.target().is_some() || lookup.field.distance(point) == Some(0)) {
+                return false;
+            }
+            let struck = |point| Wall::struck_at(point, ties.roll(point), |tile| self.structures.wall(tile));
+            Decision { lookup, mover, steering, posts: self.posts }.make(task, struck);
+            if self.journal.follows_troops
+                && (activity(before) == Activity::Move || activity(before) != activity(*task))
+            {
+                self.journal.note(Event::Decided {
                     troop: troop.id,
                     kind: troop.kind,
-                    point: before.1,
+                    point,
                     activity: activity(*task),
                 });
             }
-            arrived = mover.arrive();
-            if !arrived {
-                break;
+            if !mover.has_arrived() {
+                return true;
             }
         }
     }
@@ -92,7 +133,7 @@ struct Decision<'a> {
 }
 
 impl Decision<'_> {
-    #[inline]
+    #[inline(always)]
     fn make(mut self, task: &mut Task, struck: impl Fn(Point) -> Option<Wall>) {
         let point = self.mover.point;
         task.post(point).into_iter().for_each(|post| self.posts[post] -= 1);
@@ -116,7 +157,7 @@ impl Decision<'_> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn look_up(&mut self, before: Task, struck: impl Fn(Point) -> Option<Wall>) -> Task {
         let (point, swing) = (self.mover.point, before.swing().unwrap_or_default());
         match self.steering.choose(&self.lookup, point, &struck) {
@@ -144,7 +185,8 @@ impl Decision<'_> {
         let start = self.mover.point;
         let (mut best, mut least) = (None, self.posts[start] * ELBOW_ROOM);
         let first = least > 0 && self.steering.roll(start) & 1 == 0;
-        for clockwise in [first, !first] {
+        // In a throng one way round is as good as the other.
+        for clockwise in [first, !first].into_iter().take(if self.posts[start] < THRONG { 2 } else { 1 }) {
             let mut point = start;
             for steps in 1..=LONGEST_SHIFT {
                 let Some(dir) = (steps < least).then(|| step_round(&self.lookup, target, point, clockwise)).flatten()

@@ -50,7 +50,7 @@ impl Steering {
     }
 
     /// What to do at a point. `struck` gives the wall that a blow at a wall point would hit.
-    #[inline]
+    #[inline(always)]
     pub fn choose(&mut self, lookup: &Lookup, point: Point, struck: impl Fn(Point) -> Option<Wall>) -> Option<Action> {
         let (distance, options) = (lookup.field.distance(point), lookup.options(point));
         let has_lane = self.expected.take().is_some_and(|expected| Some(expected) == distance);

@@ -49,24 +49,25 @@ impl Mover {
     /// Where it is exactly.
     #[inline]
     pub fn spot(&self) -> Spot {
-        let Some(dir) = self.step else { return self.point.into() };
+        // A troop without a step has no progress either, so any direction will do, and saves a branch.
+        let dir = self.step.unwrap_or_default();
         let ((x, y), from) = (dir.offset(), Spot::from(self.point));
         let along = ((self.progress / i32::from(Percent::WHOLE.0)) >> u8::from(dir.is_diagonal())).min(Length::POINT.0);
         Spot { x: from.x + x * along, y: from.y + y * along }
     }
 
     #[inline]
-    fn has_arrived(&self) -> bool {
+    pub(super) fn has_arrived(&self) -> bool {
         self.step.is_some_and(|dir| self.progress >= Self::STRAIGHT_STEP * dir.cost() as i32)
     }
 
     /// Finishes its step if it has come far enough, carrying the remainder.
     #[inline]
-    pub(super) fn arrive(&mut self) -> bool {
-        let Some(dir) = self.step.filter(|_| self.has_arrived()) else { return false };
-        self.progress -= Self::STRAIGHT_STEP * dir.cost() as i32;
-        (self.point, self.step) = (self.point.step(dir), None);
-        true
+    pub(super) fn arrive(&mut self) {
+        if let Some(dir) = self.step.filter(|_| self.has_arrived()) {
+            self.progress -= Self::STRAIGHT_STEP * dir.cost() as i32;
+            (self.point, self.step) = (self.point.step(dir), None);
+        }
     }
 
     pub(super) fn halt(&mut self) {
@@ -169,8 +170,7 @@ pub(super) struct Muster {
     pub posts: Grid<Point, u32>,
     /// Those whose blow is due.
     pub striking: Vec<(Turn, Percent)>,
-    /// Those that have reached a point or have just been deployed.
-    pub undecided: Vec<Turn>,
+
     /// Those that are out of the raid, and whether each was thrown.
     pub lost: Vec<(Turn, bool)>,
 }
@@ -178,7 +178,7 @@ pub(super) struct Muster {
 impl Muster {
     pub fn new(Setup { level, .. }: &Setup) -> Self {
         let (alive, posts) = (vec![0; level.rules.troops().count()], Grid::new(level.layout.size, 0));
-        Self { alive, deployed: 0, posts, striking: Vec::new(), undecided: Vec::new(), lost: Vec::new() }
+        Self { alive, deployed: 0, posts, striking: Vec::new(), lost: Vec::new() }
     }
 
     pub fn total_alive(&self) -> u32 {
@@ -202,20 +202,14 @@ impl Recruiter<'_> {
         for id in (self.muster.deployed..).take(count as usize).map(TroopId) {
             let (troop, health) = (Troop { id, kind, grade }, Health::new(rule.hit_points[grade]));
             let parts = (troop, health, mover, Task::March, Steering::new(self.dice.0.next_u32()));
-            let entity = if rule.aim.prefers == Prefers::Walls {
-                commands.spawn((parts, Breaker))
-            } else {
-                commands.spawn(parts)
-            }
-            .id();
-            self.muster.undecided.push((id, entity));
+            commands.spawn(parts).insert_if(Breaker, || rule.aim.prefers == Prefers::Walls);
         }
         self.muster.deployed += count;
         self.muster.alive[kind.index()] += count;
     }
 }
 
-/// Walks and swings, and lists the troops whose step or blow is done.
+/// Walks and swings, and lists the troops whose blow is due.
 pub(super) fn advance_troops(
     setup: Res<Setup>,
     mut muster: ResMut<Muster>,
@@ -234,9 +228,6 @@ pub(super) fn advance_troops(
                 }
             } else if mover.step.is_some() {
                 mover.progress += mover.speed.0 * i32::from(mover.haste.0);
-                if mover.has_arrived() {
-                    muster.undecided.push((troop.id, entity));
-                }
             }
             (mover.haste, mover.might) = (Percent::WHOLE, Percent::WHOLE);
         }

@@ -103,7 +103,14 @@ impl<'a> Base<'a> {
         let (first, last) = stage.view.visible(128.0);
         let tiles =
             crate::lattice::TileBox::spanning(first.tiles()[0], last.tiles()[1]).within(self.layout.size.tiles());
-        let walls = tiles.iter().filter_map(|tile| self.wall(tile).map(|(grade, health)| (tile, grade, health)));
+        // Asking the raid about a tile is far slower than ruling it out here.
+        let terrain = self.raid.map(|(raid, _)| raid.terrain());
+        let may_have_wall =
+            |&tile: &Tile| self.layout.walls[tile].is_some() || terrain.is_some_and(|it| it.wall(tile).is_some());
+        let walls = tiles
+            .iter()
+            .filter(may_have_wall)
+            .filter_map(|tile| self.wall(tile).map(|(grade, health)| (tile, grade, health)));
         walls.filter(|(tile, ..)| stage.shows(tile.centre().into(), 128.0)).collect()
     }
 
