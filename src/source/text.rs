@@ -16,12 +16,14 @@ pub struct Source {
     text: Arc<str>,
     /// The encoding that the file's byte-order mark named, if it had one.
     marked: Option<&'static Encoding>,
+    /// Whether its lines end in a bare carriage return, which RON would not take to end a comment.
+    bare_returns: bool,
 }
 
 impl Source {
     /// Text that is already in memory.
     pub fn new(name: &str, text: &str) -> Self {
-        Self { name: name.into(), text: text.into(), marked: None }
+        Self { name: name.into(), text: text.into(), marked: None, bare_returns: false }
     }
 
     /// Reads UTF-8, or UTF-16 with a byte-order mark.
@@ -40,7 +42,9 @@ impl Source {
     pub fn decode(name: &str, bytes: &[u8]) -> Result<Self, Error> {
         let (text, _, malformed) = UTF_8.decode(bytes);
         let marked = Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
-        let source = Self { marked, ..Self::new(name, &text) };
+        let bare_returns = text.contains('\r') && !text.contains('\n');
+        let lines: Vec<_> = text.split("\r\n").map(|line| line.replace('\r', "\n")).collect();
+        let source = Self { marked, bare_returns, ..Self::new(name, &lines.join("\r\n")) };
         let bad = if malformed { text.find(char::REPLACEMENT_CHARACTER) } else { text.find('\0') };
         match bad {
             None => Ok(source),
@@ -68,9 +72,10 @@ impl Source {
 
     /// The text in the encoding that it was read in.
     pub fn encode(&self) -> Vec<u8> {
-        let marked = || format!("\u{feff}{}", self.text);
+        let text = if self.bare_returns { self.text.replace('\n', "\r") } else { self.text.to_string() };
+        let marked = || format!("\u{feff}{text}");
         match self.marked {
-            None => self.text.as_bytes().to_vec(),
+            None => text.into_bytes(),
             Some(it) if it == UTF_16LE => marked().encode_utf16().flat_map(u16::to_le_bytes).collect(),
             Some(it) if it == UTF_16BE => marked().encode_utf16().flat_map(u16::to_be_bytes).collect(),
             Some(_) => marked().into_bytes(),

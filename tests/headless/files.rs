@@ -133,6 +133,7 @@ fn files_as_people_save_and_type_them_read_the_same() {
     };
     let retyped = [
         format!("\u{feff}{clean}"),
+        clean.replace('\n', "\r"),
         clean.replace('\n', "\r\n"),
         format!("#![enable(implicit_some)]\n{clean}// no newline"),
         clean.replace("Gold Mine", "GOLD-mine"),
