@@ -13,10 +13,10 @@ mod shell;
 use std::{panic, path::PathBuf};
 
 use bevy::{
-    core_pipeline::tonemapping::Tonemapping, ecs::schedule::SingleThreadedExecutor, log::LogPlugin, prelude::*,
-    render::RenderPlugin, window::WindowResolution, winit::WinitSettings,
+    asset::AssetEventSystems, core_pipeline::tonemapping::Tonemapping, ecs::schedule::SingleThreadedExecutor,
+    log::LogPlugin, prelude::*, render::RenderPlugin, window::WindowResolution, winit::WinitSettings,
 };
-use bevy_egui::{EguiPlugin, EguiPrimaryContextPass};
+use bevy_egui::{EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass};
 
 use self::shell::{Screen, Shell};
 use crate::{lattice::WallCost, rules::Ticks, source::Error};
@@ -59,6 +59,8 @@ pub fn run(launch: Launch, complain: fn(&Error)) -> Result<(), Failure> {
     app.insert_resource(shell)
         .insert_resource(WinitSettings::desktop_app())
         .init_state::<Screen>()
+        // Otherwise a new glyph or sprite would reach the renderer a frame after the mesh that uses it.
+        .configure_sets(PostUpdate, AssetEventSystems.after(EguiPostUpdateSet::PostProcessOutput))
         .configure_sets(EguiPrimaryContextPass, (Paint::Prepare, Paint::Screen, Paint::Above).chain())
         .add_systems(Startup, |mut commands: Commands| _ = commands.spawn((Camera2d, Msaa::Off, Tonemapping::None)))
         .add_plugins((shell::plugin, screens::plugin, play::plugin, editor::plugin));

@@ -11,7 +11,7 @@ use crate::{
 };
 
 const GRASS: [u8; 3] = [226, 235, 218];
-const BUILDING: [u8; 3] = [186, 196, 208];
+const BUILDING: [u8; 3] = [140, 164, 196];
 const STONE: [u8; 3] = [96, 100, 108];
 
 /// The bytes of a PNG of `amounts` over the level. The scale is by square root, so that small amounts show.
@@ -31,7 +31,7 @@ pub fn heat_png(level: &Level, amounts: &Grid<Point, f32>, title: &str, unit: &s
             let fraction = (amount / most).sqrt();
             canvas.paint(
                 point,
-                i32::from(ground == STONE),
+                i32::from(ground != GRASS),
                 Scale::Amount.colour(fraction),
                 (0.3 + 2.0 * fraction).min(0.9),
             );

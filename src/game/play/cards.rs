@@ -39,6 +39,15 @@ fn cards(session: &Session) -> Vec<Squad> {
     cards
 }
 
+/// Whether any troop is left to deploy.
+pub(super) fn has_troops(session: &Session) -> bool {
+    cards(session).iter().any(is_troops_left)
+}
+
+fn is_troops_left(card: &Squad) -> bool {
+    card.count > 0 && matches!(card.unit, Unit::Troop(_))
+}
+
 /// The chosen card, if the raid is being played.
 pub(super) fn in_hand(session: &Session) -> Option<Squad> {
     cards(session).get(session.hand.card).copied()
@@ -50,7 +59,7 @@ pub(super) fn show(ctx: &Context, session: &mut Session, shell: &mut Shell) {
     let is_spent = cards.get(session.hand.card).is_some_and(|card| card.count == 0);
     if is_spent && !ctx.input(|input| input.pointer.primary_down()) {
         // Never to a spell, which a player still clicking would waste.
-        chosen = chosen.or(cards.iter().position(|card| card.count > 0 && matches!(card.unit, Unit::Troop(_))));
+        chosen = chosen.or(cards.iter().position(is_troops_left));
     }
     if !cards.is_empty() && !session.raid.is_over() {
         let size = CARD

@@ -58,14 +58,15 @@ pub(super) fn show(ui: &Ui, gestures: &Gestures, session: &mut Session, shell: &
     }
     shell.is_dark = session.debugger.is_open;
     let mut stage = Stage::new(ui.painter(), session.view, &mut shell.art);
-    draw(&mut stage, session, pointed);
     let building = hover.and_then(|at| building_at(&session.raid, &stage, at)).filter(|_| !session.debugger.is_open);
-    match (building, pointed) {
-        (Some(id), _) => describe(&stage, &gestures.response, &session.raid, id),
-        (None, Some(point)) if !session.is_at_end() && session.debugger.tool() == Tool::Deploy => {
-            preview(&mut stage, session, point, shell.store.progress.settings.route_preview);
-        }
-        _ => {}
+    draw_ground(&mut stage, session, pointed);
+    if let Some(id) = building {
+        describe(&stage, &gestures.response, &session.raid, id);
+    }
+    draw_action(&mut stage, session);
+    let is_aiming = building.is_none() && !session.is_at_end() && session.debugger.tool() == Tool::Deploy;
+    if let Some(point) = pointed.filter(|_| is_aiming) {
+        preview(&mut stage, session, point, shell.store.progress.settings.route_preview);
     }
 }
 
@@ -125,7 +126,8 @@ fn deploy(session: &mut Session, shell: &mut Shell, at: Pos2, pressed_at: Option
     outcome.is_ok()
 }
 
-fn draw(stage: &mut Stage, session: &mut Session, pointed: Option<Point>) {
+/// The ground and the no-deploy zone, or with the debugger open, the field and the base as a ghost on it.
+fn draw_ground(stage: &mut Stage, session: &mut Session, pointed: Option<Point>) {
     let (level, time, ctx) = (session.raid.level().clone(), session.time(), stage.painter.ctx().clone());
     let (is_debugging, fraction) = (session.debugger.is_open, session.overrun.min(1.0));
     let is_covered = is_debugging && session.debugger.overlay.layers.covers_ground();
@@ -136,8 +138,8 @@ fn draw(stage: &mut Stage, session: &mut Session, pointed: Option<Point>) {
     } else {
         GHOST
     };
-    let shows_zone = session.request().is_some() && !session.is_at_end();
-    let Session { raid, turf, debugger, motion, effects, hand, version, .. } = session;
+    let shows_zone = !session.is_at_end() && cards::has_troops(session);
+    let Session { raid, turf, debugger, motion, hand, version, .. } = session;
     let turf = &*turf.get_or_insert_with(|| Turf::new(&ctx, &level.layout, raid.ledger().zone()));
     if !is_covered {
         turf.draw(stage);
@@ -166,16 +168,19 @@ fn draw(stage: &mut Stage, session: &mut Session, pointed: Option<Point>) {
     if shows_zone && (!is_debugging || alarm > 0.0) {
         turf.draw_zone(stage, alarm);
     }
-    draw_spells(stage, raid, time, is_debugging);
-    if !is_debugging {
+}
+
+/// All that stands, walks or flies. Over a field, only what the simulation holds.
+fn draw_action(stage: &mut Stage, session: &Session) {
+    let (raid, time, is_plain) = (&session.raid, session.time(), session.debugger.is_open);
+    draw_spells(stage, raid, time, is_plain);
+    if let Some(turf) = session.turf.as_ref().filter(|_| !is_plain) {
         turf.draw_woods(stage);
         Base::raided(raid, time).draw_upright(stage);
+        session.effects.draw(stage, raid, time);
     }
-    motion.draw(stage, raid, time, fraction);
+    session.motion.draw(stage, raid, time, session.overrun.min(1.0));
     draw_shots(stage, raid, time);
-    if !is_debugging {
-        effects.draw(stage, raid, time);
-    }
     stage.flush();
 }
 
@@ -202,7 +207,9 @@ fn preview(stage: &mut Stage, session: &mut Session, point: Point, shows_route: 
                         struck: &struck,
                         changed: None,
                     };
-                    overlay::route(stage, &Route::from_point(&lookup, point, struck), &subject, 3.0, Color32::WHITE);
+                    // An outline drawn over the target would look like a fault in its art.
+                    let route = Route { target: None, ..Route::from_point(&lookup, point, struck) };
+                    overlay::route(stage, &route, &subject, 3.0, Color32::WHITE);
                 });
             }
             let ghost = stage.art.of_unit(card.unit, &level.rules).graded("front-walk0", card.grade);

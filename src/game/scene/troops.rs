@@ -1,6 +1,6 @@
 //! Troops, drawn smoothly between ticks.
 
-use bevy_egui::egui::{Color32, Pos2, Vec2, vec2};
+use bevy_egui::egui::{Color32, Pos2, Vec2, pos2, vec2};
 
 use super::{Place, Pose, Stage, missiles, scatter};
 use crate::{
@@ -49,10 +49,12 @@ impl Motion {
     pub fn troop_at(&self, raid: &Raid, view: &super::View, pointer: Pos2) -> Option<TroopId> {
         let apart = |troop: TroopView| {
             let is_flying = raid.level().rules[troop.troop.kind].aim.moves == Moves::Flies;
-            let middle = 45.0 + if is_flying { ALTITUDE + 40.0 } else { 0.0 };
-            ((view.screen(self.place(troop, 1.0)) - vec2(0.0, middle * view.scale)).distance(pointer), troop.troop.id)
+            // Anywhere from its feet to its head counts.
+            let (feet, height) =
+                (view.screen(self.place(troop, 1.0)), 90.0 + if is_flying { ALTITUDE + 80.0 } else { 0.0 });
+            (pos2(feet.x, pointer.y.clamp(feet.y - height * view.scale, feet.y)).distance(pointer), troop.troop.id)
         };
-        let near = raid.troops().map(apart).filter(|&(distance, _)| distance < (60.0 * view.scale).max(14.0));
+        let near = raid.troops().map(apart).filter(|&(distance, _)| distance < (45.0 * view.scale).max(14.0));
         near.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id)
     }
 

@@ -129,7 +129,8 @@ impl Turf {
                 veil(Color32::from_rgb(240, 40, 40), 0.8 * alarm),
             );
         }
-        let stroke = Stroke::new(1.2 + alarm, veil(Color32::WHITE.lerp_to_gamma(theme::BAD, alarm), 0.5 + 0.5 * alarm));
+        let stroke =
+            Stroke::new(1.2 + alarm, veil(Color32::WHITE.lerp_to_gamma(theme::BAD, alarm), 0.38 + 0.62 * alarm));
         let in_view = self.fence.iter().filter(|[from, _]| stage.shows((*from).into(), 128.0));
         stage.painter.extend(in_view.map(|ends| Shape::line_segment(ends.map(|it| stage.view.screen(it)), stroke)));
     }
