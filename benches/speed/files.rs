@@ -13,14 +13,20 @@ use crate::{Bench, generated, time};
 
 pub fn load_and_save(_: &Bench) {
     println!("| level | KiB | check, ms | ms a MiB | save, ms | ms a MiB |\n|---|--:|--:|--:|--:|--:|");
-    let largest = generated(1, 256).source.text().to_owned();
-    let padding = "Line(from: (2, 2), to: (3, 2)), Gap(from: (2, 2), to: (3, 2)), // and again\n";
-    let padding = padding.repeat((MAX_FILE_BYTES as usize - largest.len() - 200) / padding.len());
-    let at_limit = largest.replacen("walls: [", &format!("walls: [{padding}"), 1);
-    let [usual, larger] = [44, 140].map(|side| generated(1, side).source.text().to_owned());
-    for (name, text) in
-        [("44 tiles", usual), ("140 tiles", larger), ("256 tiles", largest), ("256 tiles, at the size limit", at_limit)]
-    {
+    let [usual, larger, largest] = [44, 140, 256].map(|side| generated(1, side).source.text().to_owned());
+    // No map holds 16 MiB of buildings, so the largest files are padded with short wall entries and comments.
+    let line = "Line(from: (2, 2), to: (3, 2)), Gap(from: (2, 2), to: (3, 2)), // and again\n";
+    let lines = (MAX_FILE_BYTES as usize - usual.len() - 200) / line.len();
+    let [tenth, limit] =
+        [lines / 10, lines].map(|lines| usual.replacen("walls: [", &format!("walls: [{}", line.repeat(lines)), 1));
+    let levels = [
+        ("44 tiles", usual),
+        ("140 tiles", larger),
+        ("256 tiles", largest),
+        ("padded", tenth),
+        ("padded to the limit", limit),
+    ];
+    for (name, text) in levels {
         let (source, rules) = (Source::new(name, &text), Rules::built_in());
         let level = Level::parse(&source, &rules).unwrap();
         let mut layout = Layout { name: "Changed".into(), ..level.layout.clone() };

@@ -1,10 +1,16 @@
 //! Prints each speed figure beside its peer from the same run, as Markdown.
 //!
-//! `cargo bench --no-default-features` runs every part, and `-- fields raids` only those named.
+//! `cargo bench` runs every part, and `cargo bench -- fields raids` only those named. The parts that time the window
+//! need Xvfb and xdotool; `--no-default-features` leaves them out.
 
 mod astar;
+#[cfg(feature = "window")]
+#[path = "../../tests/support/desktop.rs"]
+mod desktop;
 mod fields;
 mod files;
+#[cfg(feature = "window")]
+mod frames;
 #[path = "../../tests/support/maps.rs"]
 mod maps;
 mod peers;
@@ -49,6 +55,11 @@ pub fn generated(seed: u64, side: i32) -> Arc<Level> {
 }
 
 fn main() {
+    let wanted: Vec<_> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
+    #[cfg(feature = "window")]
+    if wanted == ["empty-window"] {
+        return frames::empty_window();
+    }
     let mut bases = maps::real_bases();
     println!("{} real bases; {}", bases.len(), InstructionSet::available()[0].name());
     if bases.is_empty() {
@@ -59,7 +70,6 @@ fn main() {
     let bench = Bench { yardstick: time(500, || peer.bracket()), bases };
     println!("One yardstick: {:.0} µs", bench.yardstick * 1e6);
 
-    let wanted: Vec<_> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
     let parts = [
         ("fields", fields::real_bases as fn(&Bench)),
         ("mazes", fields::mazes),
@@ -69,6 +79,14 @@ fn main() {
         ("files", files::load_and_save),
         ("editor", files::editor_strokes),
         ("astar", astar::against_search),
+        #[cfg(feature = "window")]
+        ("frames", frames::crowds),
+        #[cfg(feature = "window")]
+        ("overlay", frames::overlay),
+        #[cfg(feature = "window")]
+        ("strokes", frames::editor),
+        #[cfg(feature = "window")]
+        ("start", frames::start_and_rest),
     ];
     for (name, part) in parts {
         if wanted.is_empty() || wanted.iter().any(|it| it == name) {

@@ -64,6 +64,7 @@ pub fn crowds(bench: &Bench) {
     println!(
         "| troops | mean tick, µs | yardsticks | ns a troop | slowest tick, ms | peak memory, MB |\n|--:|--:|--:|--:|--:|--:|"
     );
+    reset_peak_memory();
     let base = generated(3, 128);
     let edge: Vec<_> = base.layout.size.edge().collect();
     let kinds = ["barbarian", "archer", "giant", "goblin"].map(|name| Unit::Troop(base.rules.troop(name).unwrap()));
@@ -95,7 +96,7 @@ pub fn crowds(bench: &Bench) {
 
 pub fn analysis(bench: &Bench) {
     println!("| threads | raids | raids a second | peak memory, MB |\n|--:|--:|--:|--:|");
-    for (threads, raids) in [(1, 300), (2, 300), (2, 1_500)] {
+    for (threads, raids) in [(1, 1_000), (2, 1_000), (2, 4_000)] {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         reset_peak_memory();
         let start = Instant::now();

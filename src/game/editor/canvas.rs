@@ -84,7 +84,7 @@ fn draw_level(
         && !editor.bench.is_dragging();
     editor.with_subject(&ctx, wall_cost, |overlay, subject, routes| {
         overlay.draw_over(stage, subject);
-        routes.iter().for_each(|route| overlay::route(stage, route, subject, 1.6, theme::SKY));
+        routes.iter().for_each(|route| overlay::route(stage, route, subject, 2.0, theme::SKY));
         if probes {
             overlay.draw_probe(stage, subject);
         }

@@ -10,7 +10,7 @@ use crate::{
         scene::{Place, Stage},
     },
     inspect::Route,
-    lattice::{Ground, Point, Size, TileBox},
+    lattice::{Ground, Size, TileBox},
     picture::Scale,
     rules::Hits,
 };
@@ -185,7 +185,7 @@ pub fn route(stage: &Stage, route: &Route, subject: &Subject, width: f32, colour
     for &wall in &route.walls {
         stage.tiles(TileBox::spanning(wall, wall), veil(theme::BAD, 0.55), (width * 0.7, theme::BAD));
     }
-    let end: Option<&Point> = route.points.last();
-    end.into_iter()
-        .for_each(|&end| _ = stage.painter.circle(stage.view.screen(end), width + 1.0, colour, (1.0, theme::OUTLINE)));
+    if let Some(&end) = route.points.last() {
+        stage.painter.circle(stage.view.screen(end), width + 1.0, colour, (1.0, theme::OUTLINE));
+    }
 }

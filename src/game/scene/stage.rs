@@ -190,7 +190,7 @@ impl<'a> Stage<'a> {
         let bends = points.windows(3).filter(is_bend).map(|three| &three[1]);
         let line: Vec<_> =
             points.first().into_iter().chain(bends).chain(points.last()).map(|&it| self.view.screen(it)).collect();
-        for stroke in [Stroke::new(width * 1.6 + 1.5, theme::OUTLINE), Stroke::new(width, colour)] {
+        for stroke in [Stroke::new(width * 1.9, theme::OUTLINE), Stroke::new(width, colour)] {
             self.painter.extend(
                 line.windows(2).filter(|it| it[0] != it[1]).map(|it| Shape::line_segment([it[0], it[1]], stroke)),
             );

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use bevy::prelude::*;
+use bevy::{diagnostic::FrameCount, prelude::*};
 
 const PERIOD: Duration = Duration::from_secs(1);
 
@@ -22,7 +22,11 @@ struct Timing {
     frames: u32,
 }
 
-fn log_frames(mut timing: ResMut<Timing>, entities: Query<()>) {
+fn log_frames(mut timing: ResMut<Timing>, entities: Query<()>, count: Res<FrameCount>) {
+    // Rendering runs a frame behind, so by the third frame the first is on the screen.
+    if count.0 == 2 {
+        debug!("ready");
+    }
     let work = timing.frame_start.elapsed();
     timing.work += work;
     timing.frames += 1;

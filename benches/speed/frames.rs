@@ -1,18 +1,19 @@
-//! Times the real window under Xvfb, and prints Markdown. `cargo bench --bench frames`
-
-#[path = "../tests/support/desktop.rs"]
-mod desktop;
+//! The real window, under Xvfb.
 
 use std::{
+    io::{BufRead, BufReader},
+    process::{Command, Stdio},
     thread::sleep,
     time::{Duration, Instant},
 };
 
-use desktop::Desktop;
+use bevy::prelude::*;
 use flowraid::{
     level::{Layout, Squad, generate},
     rules::{Grade, Rules, Unit},
 };
+
+use crate::{Bench, desktop::Desktop};
 
 /// Writes `a.ron`, a generated base, and `p.ron`, which sends its army in all round at once.
 fn stage(desktop: &Desktop, side: i32, troops: u32) {
@@ -48,19 +49,21 @@ fn measure(desktop: &mut Desktop, meanwhile: impl FnOnce(&Desktop)) -> (f64, f64
     (frame, work)
 }
 
-fn crowds(desktop: &mut Desktop) {
-    println!("| troops | tiles | frames a second | main-thread work, ms |\n|--:|--:|--:|--:|");
+pub fn crowds(bench: &Bench) {
+    let desktop = &mut Desktop::new();
+    println!("| troops | tiles | frames a second | main-thread work, ms | yardsticks |\n|--:|--:|--:|--:|--:|");
     for (side, troops) in [(44, 200), (44, 10_000), (128, 10_000)] {
         stage(desktop, side, troops);
         desktop.start("play a.ron --plan p.ron", "% at");
         let (frame, work) = measure(desktop, |_| ());
-        println!("| {troops} | {side} | {:.0} | {work:.1} |", 1e3 / frame);
+        println!("| {troops} | {side} | {:.0} | {work:.1} | {:.1} |", 1e3 / frame, work / 1e3 / bench.yardstick);
     }
 }
 
-fn overlay(desktop: &mut Desktop) {
+pub fn overlay(_: &Bench) {
+    let desktop = &mut Desktop::new();
     println!(
-        "\n| tiles | zoom | plain frame, ms | with numbers, heat map and arrows, ms | ratio |\n|--:|--:|--:|--:|--:|"
+        "| tiles | zoom | plain frame, ms | with numbers, heat map and arrows, ms | ratio |\n|--:|--:|--:|--:|--:|"
     );
     for side in [44, 256] {
         stage(desktop, side, 200);
@@ -77,8 +80,9 @@ fn overlay(desktop: &mut Desktop) {
     }
 }
 
-fn editor(desktop: &mut Desktop) {
-    println!("\n| tiles | a frame of a wall stroke with the field on, ms | main-thread work, ms |\n|--:|--:|--:|");
+pub fn editor(_: &Bench) {
+    let desktop = &mut Desktop::new();
+    println!("| tiles | a frame of a wall stroke with the field on, ms | main-thread work, ms |\n|--:|--:|--:|");
     for side in [44, 256] {
         stage(desktop, side, 200);
         desktop.start("edit a.ron", "a.ron");
@@ -91,12 +95,38 @@ fn editor(desktop: &mut Desktop) {
     }
 }
 
-fn start_and_rest(desktop: &mut Desktop) {
-    let start = Instant::now();
-    assert!(desktop.command("play the-citadel --screenshot s.png").status().unwrap().success());
+/// What the start is measured against: Bevy's own window and camera, and nothing else.
+pub fn empty_window() {
+    let log = |frames: Res<bevy::diagnostic::FrameCount>| eprintln!("{}", if frames.0 == 2 { "ready" } else { "" });
+    App::new()
+        .add_plugins(DefaultPlugins)
+        .add_systems(Startup, |mut commands: Commands| _ = commands.spawn(Camera2d))
+        .add_systems(Last, log)
+        .run();
+}
+
+/// The median seconds from starting a program until it logs that its first frame has been drawn.
+fn until_ready(mut command: Command) -> f64 {
+    let mut times = [(); 5].map(|()| {
+        let (start, mut child) =
+            (Instant::now(), command.env("RUST_LOG", "flowraid=debug").stderr(Stdio::piped()).spawn().unwrap());
+        assert!(BufReader::new(child.stderr.take().unwrap()).lines().any(|line| line.unwrap().ends_with("ready")));
+        let seconds = start.elapsed().as_secs_f64();
+        child.kill().and_then(|()| child.wait()).unwrap();
+        seconds
+    });
+    times.sort_by(f64::total_cmp);
+    times[2]
+}
+
+pub fn start_and_rest(_: &Bench) {
+    let desktop = &mut Desktop::new();
+    let (game, mut empty) = (desktop.command("play the-citadel"), Command::new(std::env::current_exe().unwrap()));
+    empty.arg("empty-window").envs(game.get_envs().filter_map(|(key, value)| Some((key, value?))));
     println!(
-        "\nStarting on a full base, drawing it sharp, saving a screenshot and exiting: {:.2} s",
-        start.elapsed().as_secs_f64()
+        "To the first frame of a full base: {:.2} s; of an empty Bevy window: {:.2} s",
+        until_ready(game),
+        until_ready(empty)
     );
     desktop.start("", "Flowraid");
     let hundredths = |desktop: &Desktop| -> f64 {
@@ -107,14 +137,4 @@ fn start_and_rest(desktop: &mut Desktop) {
     let before = hundredths(desktop);
     sleep(Duration::from_secs(10));
     println!("The title screen at rest: {:.1}% of a core", (hundredths(desktop) - before) / 10.0);
-}
-
-fn main() {
-    let (mut desktop, wanted) = (Desktop::new(), std::env::args().skip(1).find(|arg| !arg.starts_with('-')));
-    let parts =
-        [("crowds", crowds as fn(&mut Desktop)), ("overlay", overlay), ("editor", editor), ("start", start_and_rest)];
-    parts
-        .into_iter()
-        .filter(|(name, _)| wanted.as_deref().is_none_or(|it| it == *name))
-        .for_each(|(_, part)| part(&mut desktop));
 }
