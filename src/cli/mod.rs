@@ -68,7 +68,7 @@ enum Command {
     /// Open the level editor; a new path starts a new level
     #[command(after_help = "Example:\n  flowraid edit my-base.ron")]
     Edit {
-        /// The level file
+        /// The level file, or the name of a shipped level to start from
         level: PathBuf,
     },
     /// Play a replay back

@@ -8,7 +8,7 @@ use std::{
 use super::{Layout, Level, read::default_army};
 use crate::{
     rules::Rules,
-    source::{Error, Source, write_atomic},
+    source::{Error, Source},
 };
 
 const STAMP: &str = "// Unsaved work on the file whose hash was ";
@@ -197,7 +197,7 @@ impl Document {
             return Err(SaveError::ChangedOnDisk);
         }
         let source = self.draft().level().map_err(SaveError::Failed)?.source;
-        write_atomic(path, &source.encode()).map_err(SaveError::Failed)?;
+        source.save(path).map_err(SaveError::Failed)?;
         (self.path, self.saved, self.on_disk) = (Some(path.into()), self.draft().clone(), Some(source));
         Ok(())
     }

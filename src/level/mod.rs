@@ -5,6 +5,7 @@ mod document;
 mod edit;
 mod generate;
 mod lints;
+mod moves;
 mod muster;
 mod print;
 mod read;

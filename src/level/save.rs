@@ -6,7 +6,9 @@ use std::{
 };
 
 use super::{
-    Layout, Level, Placed, Squad, print,
+    Layout, Level, Placed, Squad,
+    moves::Moves,
+    print,
     read::{self, BUILDING_KEYS, SQUAD_KEYS},
     splice::Splices,
     walls::{Shape, WallSheet},
@@ -16,9 +18,6 @@ use crate::{
     rules::Grade,
     source::{Error, Node, Reader, Record},
 };
-
-/// How many new wall tiles are tried in all as the corner of a moved shape. After that, shapes are written afresh.
-const MOST_TRIES: usize = 1_000_000;
 
 impl Level {
     /// This level changed to `layout`. Its text keeps every comment, and every entry that the change left alone.
@@ -143,13 +142,11 @@ impl<'a> Save<'a> {
                 *survives[entry].get_or_insert(false) |= wanted(tile) == grade;
             }
         }
-        let added: Vec<_> =
-            new.wall_tiles().filter(|&(tile, grade)| old.walls.get(tile) != Some(Some(grade))).collect();
-        let (mut kept, mut budget) = (Vec::new(), MOST_TRIES);
+        let (mut kept, mut moves) = (Vec::new(), Moves::new(old, new));
         for ((node, mut shape), mut survives) in sheet.entries.into_iter().zip(survives) {
             if let Shape::Outline(area, grade) = shape
                 && survives.is_some()
-                && let Some(moved) = self.find_again(area, grade, &added, &mut budget)
+                && let Some(moved) = moves.find(area, grade)
             {
                 self.redraw_outline(node, (area, grade), moved);
                 (shape, survives) = (Shape::Outline(moved.0, moved.1), Some(true));
@@ -169,33 +166,6 @@ impl<'a> Save<'a> {
             sheet.entries[entry].1.laid().for_each(|(tile, _)| beneath.set(tile, true));
         }
         self.extend("walls", sheet.entries.last().map(|(node, _)| *node), print::wall_changes(&laid, &new.walls));
-    }
-
-    /// Where a line or rectangle is now and at what level, if the whole of it has been moved or regraded.
-    fn find_again(
-        &self,
-        area: TileBox,
-        grade: Grade,
-        added: &[(Tile, Grade)],
-        budget: &mut usize,
-    ) -> Option<(TileBox, Grade)> {
-        let wanted = |tile: Tile| self.layout.walls.get(tile).flatten();
-        let remains = || area.outline().filter(|&tile| wanted(tile) == Some(grade));
-        if remains().count() == area.outline().count() {
-            return None;
-        }
-        *budget = budget.checked_sub(added.len())?;
-        // Wherever it went, one of its corners is on a new tile.
-        let corners = [area.min, area.max, Tile::new(area.min.x, area.max.y), Tile::new(area.max.x, area.min.y)];
-        let shifted = |to: Tile, from: Tile| {
-            let [min, max] = [area.min, area.max].map(|it| it.offset(to.x - from.x, to.y - from.y));
-            TileBox { min, max }
-        };
-        let mut places = added.iter().flat_map(|&(tile, grade)| corners.map(|corner| (shifted(tile, corner), grade)));
-        places.find(|&(moved, grade)| {
-            let is_on_it = |tile| moved.holds(tile) && !moved.grown(-1).holds(tile);
-            moved.outline().all(|tile| wanted(tile) == Some(grade)) && remains().all(is_on_it)
-        })
     }
 
     fn redraw_outline(&mut self, node: Node, old: (TileBox, Grade), new: (TileBox, Grade)) {

@@ -7,7 +7,7 @@ use crate::{
     level::Level,
     raid::{HASH_PERIOD, LAST_TICK, Raid, StateHash},
     rules::{Rules, Ticks},
-    source::{Error, MAX_FILE_BYTES, Node, Reader, Record, Source, quote, write_atomic},
+    source::{Error, Node, Reader, Record, Source, quote},
 };
 
 const FORMAT: u32 = 1;
@@ -123,11 +123,7 @@ impl Replay {
 
     /// Writes its file, unless that would be too large to read back.
     pub fn save(&self, path: &Path) -> Result<(), Error> {
-        let text = self.to_ron();
-        if text.len() as u64 > MAX_FILE_BYTES {
-            return Err(Error::new(format!("{}: the replay would be past the limit of 16 MiB a file", path.display())));
-        }
-        write_atomic(path, text.as_bytes())
+        Source::new("replay", &self.to_ron()).save(path)
     }
 }
 

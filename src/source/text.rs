@@ -70,6 +70,15 @@ impl Source {
         Self { text: text.into(), ..self.clone() }
     }
 
+    /// Writes it all or nothing, unless it would be too large to [`read`](Self::read) back.
+    pub fn save(&self, path: &Path) -> Result<(), Error> {
+        let bytes = self.encode();
+        if bytes.len() as u64 > MAX_FILE_BYTES {
+            return Err(Error::new(format!("{}: this would be past the limit of 16 MiB a file", path.display())));
+        }
+        super::write_atomic(path, &bytes)
+    }
+
     /// The text in the encoding that it was read in.
     pub fn encode(&self) -> Vec<u8> {
         let text = if self.bare_returns { self.text.replace('\n', "\r") } else { self.text.to_string() };

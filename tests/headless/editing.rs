@@ -284,3 +284,23 @@ fn recovered_work_does_not_replace_a_newer_file_unasked() {
         assert_eq!(fs::read_to_string(&path).unwrap(), expected);
     }
 }
+
+#[test]
+fn several_shapes_changed_at_once_each_keep_their_own_entry() {
+    let text = |x: i32, level: &str| {
+        let line = |y, name| format!("Line(from: ({x}, {y}), to: ({}, {y}){level}), // {name}\n", x + 5);
+        format!("(buildings: [], walls: [\n{}{}])", line(5, "north"), line(10, "south"))
+    };
+    let (level, rules) = (maps::parse(&text(5, "")), Rules::built_in());
+    let all = level.layout.select(level.layout.size.tiles(), &rules);
+    let saved = |clip: Clip| level.edited(&level.layout.replaced(&all, &clip, &rules).unwrap()).unwrap().source;
+    assert_eq!(saved(level.layout.copy(&all).regraded(1)).text(), text(5, ", level: 2"));
+    assert_eq!(saved(level.layout.copy(&all).mapped(&rules, |tile| tile.offset(2, 0))).text(), text(7, ""));
+}
+
+#[test]
+fn a_file_too_large_to_open_again_is_not_written() {
+    let folder = tempfile::tempdir().unwrap();
+    let error = Source::new("a", &" ".repeat((16 << 20) + 1)).save(&folder.path().join("a.ron")).unwrap_err();
+    assert!(error.to_string().contains("16 MiB") && fs::read_dir(folder.path()).unwrap().count() == 0);
+}

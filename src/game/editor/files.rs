@@ -57,15 +57,23 @@ pub(super) struct Files {
 }
 
 impl Files {
-    pub fn new(document: &Document, shell: &mut Shell) -> Self {
+    /// `asked_for` is the path or the shipped level's name that the document was opened by.
+    pub fn new(document: &Document, asked_for: Option<&Path>, shell: &mut Shell) -> Self {
         let mut files = Self::default();
-        files.attach(document, shell);
-        let left_behind = files.keeper.as_ref().and_then(|keeper| Source::read(&keeper.path).ok());
-        files.question = left_behind.map(Question::Recover);
+        files.attach(document, asked_for, true, shell);
+        match files.keeper.as_ref().filter(|keeper| keeper.path.exists()).map(|keeper| Source::read(&keeper.path)) {
+            Some(Ok(left_behind)) => files.question = Some(Question::Recover(left_behind)),
+            // A copy that cannot be read stays where it is, for the designer to look at.
+            Some(Err(error)) => {
+                shell.notices.error(&error);
+                files.attach(document, asked_for, false, shell);
+            }
+            None => {}
+        }
         files
     }
 
-    fn attach(&mut self, document: &Document, shell: &mut Shell) {
+    fn attach(&mut self, document: &Document, name: Option<&Path>, is_to_offer: bool, shell: &mut Shell) {
         self.watch = document
             .path()
             .filter(|it| std::path::absolute(it).is_ok_and(|it| it.parent().is_some_and(Path::exists)))
@@ -74,7 +82,7 @@ impl Files {
         // The old one lets go of its file first, since that may be the one wanted again.
         self.keeper = None;
         let keeper =
-            shell.store.recovery_stem(document.path()).and_then(|stem| Keeper::new(&stem, shell.waker.clone()));
+            shell.store.recovery_stem(name).and_then(|stem| Keeper::new(&stem, is_to_offer, shell.waker.clone()));
         self.keeper = keeper.map_err(|error| self.complain(&error, shell)).ok();
     }
 
@@ -167,7 +175,7 @@ impl Files {
                 (self.in_conflict, self.file_error) = (false, None);
                 self.keep(document, shell);
                 if is_new_file {
-                    self.attach(document, shell);
+                    self.attach(document, Some(path), false, shell);
                 }
                 shell.notices.say(format!("Saved {}", path.display()));
                 self.leaving.take().into_iter().for_each(|go| shell.go(go));

@@ -12,7 +12,7 @@ use bevy::platform::cell::SyncCell;
 use crate::{
     game::shell::Waker,
     level::Draft,
-    source::{Error, create_folder, write_atomic},
+    source::{Error, create_folder},
 };
 
 /// The most editors that keep work on one level at a time.
@@ -31,11 +31,11 @@ pub(super) struct Keeper {
     _lock: File,
 }
 
-/// A copy's path and its lock: one that a dead editor left behind if there is one, or else a free one.
-fn claim(stem: &Path) -> Result<(PathBuf, File), Error> {
+/// A copy's path and its lock. One that a dead editor left behind comes first if it `is_to_offer`, and otherwise last.
+fn claim(stem: &Path, is_to_offer: bool) -> Result<(PathBuf, File), Error> {
     stem.parent().map_or(Ok(()), create_folder)?;
     let mut paths: Vec<_> = (1..=SLOTS).map(|slot| stem.with_added_extension(format!("{slot}.ron"))).collect();
-    paths.sort_by_key(|path| !path.exists());
+    paths.sort_by_key(|path| path.exists() != is_to_offer);
     for path in paths {
         let lock = File::create(path.with_extension("lock")).map_err(|cause| Error::io("write", &path, &cause))?;
         if lock.try_lock().is_ok() {
@@ -46,8 +46,8 @@ fn claim(stem: &Path) -> Result<(PathBuf, File), Error> {
 }
 
 impl Keeper {
-    pub fn new(stem: &Path, waker: Waker) -> Result<Self, Error> {
-        let (path, lock) = claim(stem)?;
+    pub fn new(stem: &Path, is_to_offer: bool, waker: Waker) -> Result<Self, Error> {
+        let (path, lock) = claim(stem, is_to_offer)?;
         let ((drafts, inbox), (complaints, errors), file) =
             (mpsc::channel::<Option<Work>>(), mpsc::channel(), path.clone());
         let thread = std::thread::spawn(move || {
@@ -57,7 +57,7 @@ impl Keeper {
                     continue;
                 };
                 let stamped = draft.level().map(|level| level.source.with_text(&(stamp + level.source.text())));
-                if let Err(error) = stamped.and_then(|copy| write_atomic(&file, &copy.encode())) {
+                if let Err(error) = stamped.and_then(|copy| copy.save(&file)) {
                     let _ = complaints.send(error);
                     waker.wake();
                 }

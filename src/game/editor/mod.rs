@@ -53,10 +53,10 @@ impl Editor {
         let rules = shell.sound_rules()?;
         let document = match path.as_deref().and_then(campaign::named_by) {
             Some(shipped) => Document::copy_of(&shipped, &rules)?,
-            None => Document::open(path, &rules)?,
+            None => Document::open(path.clone(), &rules)?,
         };
         Ok(Box::new(Self {
-            files: Files::new(&document, shell),
+            files: Files::new(&document, path.as_deref(), shell),
             document,
             bench: Bench::default(),
             inspector: Inspector::default(),

@@ -171,9 +171,8 @@ impl Session {
 
     /// Whether time is passing. Before the first order nothing can happen, so it stands still.
     pub(super) fn is_running(&self) -> bool {
-        let (done, to_come) = self.raid.orders();
-        let has_begun =
-            self.raid.score().started_at.is_some() || !to_come.is_empty() || (done.is_empty() && self.raid.is_over());
+        let (_, to_come) = self.raid.orders();
+        let has_begun = self.raid.score().started_at.is_some() || !to_come.is_empty();
         !self.shows_menu && if self.is_at_end() { self.overrun < AFTERGLOW } else { has_begun && !self.paused }
     }
 
@@ -236,6 +235,13 @@ impl Session {
         (self.motion, self.effects, self.overrun) = (Motion::default(), Effects::default(), 1.0);
     }
 
+    /// Waits for a long seek, so that what comes next happens at the tick that was asked for.
+    pub(super) fn finish_seeking(&mut self) {
+        while let Some(tick) = self.seeking {
+            self.seek(tick);
+        }
+    }
+
     fn restart(&mut self) {
         self.raid.rewind();
         self.debugger.forget();
@@ -263,7 +269,7 @@ impl Session {
 
     /// Gives an order. After a rewind that drops the later ones, and while time stands still it runs the one tick it takes.
     pub(super) fn give(&mut self, order: Order) -> Result<(), Refusal> {
-        self.seeking = None;
+        self.finish_seeking();
         if self.raid.now() < self.furthest {
             self.raid.give_instead(order)?;
             self.furthest = self.raid.now();

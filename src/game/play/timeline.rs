@@ -27,6 +27,7 @@ impl Session {
     }
 
     fn step_forward(&mut self) {
+        self.finish_seeking();
         if !self.is_at_end() {
             self.step(true);
             (self.paused, self.overrun) = (true, 1.0);
@@ -35,6 +36,7 @@ impl Session {
 
     /// Runs until the terrain changes, for as long as anything is happening that could change it.
     fn skip_to_change(&mut self) {
+        self.finish_seeking();
         let version = self.version;
         self.paused = false;
         while self.version == version && self.is_running() && !self.is_at_end() && !self.raid.is_quiet() {

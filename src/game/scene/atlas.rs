@@ -15,7 +15,8 @@ use crate::game::hud::theme::veil;
 
 /// A page is uploaded whole whenever it gains a sprite, so pages are kept small.
 const PAGE: i32 = 1_024;
-const LARGEST_SPRITE: f32 = 3_000.0;
+/// Just under the largest texture that egui allows.
+const LARGEST_SPRITE: f32 = 2_040.0;
 /// The longest side that is rasterised without waiting for another thread.
 const QUICK_SIDE: f32 = 170.0;
 /// With more than this in all pages, those not drawn from for [`IDLE_FRAMES`] are dropped.
