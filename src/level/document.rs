@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{Layout, Level, read::default_army};
+use super::{Layout, Level, pairs::Lineage, read::default_army};
 use crate::{
     rules::Rules,
     source::{Error, Source},
@@ -18,16 +18,17 @@ const STAMP: &str = "// Unsaved work on the file whose hash was ";
 pub struct Draft {
     base: Arc<Level>,
     layout: Arc<Layout>,
+    lineage: Lineage,
 }
 
 impl Draft {
     fn of(level: Level) -> Self {
-        Self { layout: Arc::new(level.layout.clone()), base: Arc::new(level) }
+        Self { layout: Arc::new(level.layout.clone()), lineage: Lineage::of(&level.layout), base: Arc::new(level) }
     }
 
     /// The level, with the text that saving would write.
     pub fn level(&self) -> Result<Level, Error> {
-        self.base.edited(&self.layout)
+        self.base.edited_along(&self.layout, &self.lineage)
     }
 
     fn is(&self, other: &Self) -> bool {
@@ -118,7 +119,8 @@ impl Document {
     pub fn change(&mut self, layout: Layout, continuing: bool) -> bool {
         let differs = layout != **self.layout();
         if differs {
-            let draft = Draft { base: self.draft().base.clone(), layout: Arc::new(layout) };
+            let Draft { base, layout: before, lineage } = self.draft();
+            let draft = Draft { base: base.clone(), lineage: lineage.then(before, &layout), layout: Arc::new(layout) };
             self.current -= usize::from(continuing && self.current > 0);
             self.push(draft);
         }

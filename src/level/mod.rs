@@ -7,6 +7,7 @@ mod generate;
 mod lints;
 mod moves;
 mod muster;
+mod pairs;
 mod print;
 mod read;
 mod save;

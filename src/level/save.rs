@@ -1,13 +1,9 @@
 //! Saves an edited layout as the fewest changes to the text that it came from.
 
-use std::{
-    collections::{HashMap, VecDeque},
-    hash::Hash,
-};
-
 use super::{
     Layout, Level, Placed, Squad,
     moves::Moves,
+    pairs::{Lineage, Pairs},
     print,
     read::{self, BUILDING_KEYS, SQUAD_KEYS},
     splice::Splices,
@@ -22,12 +18,17 @@ use crate::{
 impl Level {
     /// This level changed to `layout`. Its text keeps every comment, and every entry that the change left alone.
     pub fn edited(&self, layout: &Layout) -> Result<Self, Error> {
+        self.edited_along(layout, &Lineage::of(&self.layout).then(&self.layout, layout))
+    }
+
+    /// Like [`edited`](Self::edited), for a layout that is many edits away.
+    pub(super) fn edited_along(&self, layout: &Layout, lineage: &Lineage) -> Result<Self, Error> {
         let reader = Reader::new(&self.source);
         let Some(root) = read::root(&reader) else { return reader.finish(None).map(|(level, _)| level) };
         let mut save =
             Save { level: self, layout, root, splices: Splices::new(self.source.text()), new_keys: Vec::new() };
         save.settings();
-        save.buildings();
+        save.buildings(lineage);
         save.walls();
         save.army();
         save.splices.extend_root(&save.root, &save.new_keys);
@@ -61,13 +62,9 @@ impl<'a> Save<'a> {
         }
     }
 
-    fn buildings(&mut self) {
+    fn buildings(&mut self, lineage: &Lineage) {
         let (old, new, rules) = (&self.level.layout.buildings, &self.layout.buildings, &self.level.rules);
-        let mut pairs = Pairs::new(old, new);
-        pairs.join_by(|&it| it);
-        pairs.join_by(|it| (it.kind, it.at));
-        pairs.join_by(|it| (it.kind, it.grade));
-        pairs.join_by(|it| it.kind);
+        let pairs = lineage.pairs(old, new);
         let values = |it: &Placed| [("at", it.at.to_string()), ("level", it.grade.to_string())];
         self.list("buildings", &BUILDING_KEYS, &pairs, values, |it| print::building(it, rules));
     }
@@ -223,46 +220,5 @@ impl<'a> Save<'a> {
                 self.splices.replace(node.span(), format!("\"{redrawn}\""));
             }
         }
-    }
-}
-
-/// Which new entry of a list each old one became.
-struct Pairs<'a, T> {
-    old: &'a [T],
-    new: &'a [T],
-    successors: Vec<Option<usize>>,
-    taken: Vec<bool>,
-}
-
-impl<'a, T> Pairs<'a, T> {
-    fn new(old: &'a [T], new: &'a [T]) -> Self {
-        Self { old, new, successors: vec![None; old.len()], taken: vec![false; new.len()] }
-    }
-
-    /// Pairs the entries still single whose keys are equal.
-    fn join_by<K: Hash + Eq>(&mut self, key: impl Fn(&T) -> K) {
-        let mut waiting: HashMap<K, VecDeque<usize>> = HashMap::new();
-        for (index, new) in self.new.iter().enumerate().filter(|(index, _)| !self.taken[*index]) {
-            waiting.entry(key(new)).or_default().push_back(index);
-        }
-        for (old, successor) in self.old.iter().zip(&mut self.successors).filter(|(_, it)| it.is_none()) {
-            *successor = waiting.get_mut(&key(old)).and_then(VecDeque::pop_front);
-            successor.iter().for_each(|&index| self.taken[index] = true);
-        }
-    }
-
-    /// Pairs the first new entries with old ones, keeping the order of both.
-    fn join_in_order<K: Eq>(&mut self, key: impl Fn(&T) -> K) {
-        let mut next = 0;
-        for (old, successor) in self.old.iter().zip(&mut self.successors) {
-            if self.new.get(next).is_some_and(|new| key(new) == key(old)) {
-                (*successor, self.taken[next]) = (Some(next), true);
-                next += 1;
-            }
-        }
-    }
-
-    fn added(&self) -> impl Iterator<Item = &'a T> {
-        self.new.iter().zip(&self.taken).filter(|(_, taken)| !**taken).map(|(new, _)| new)
     }
 }

@@ -263,6 +263,45 @@ fn what_is_moved_or_regraded_keeps_its_line() {
 }
 
 #[test]
+fn a_comment_follows_its_own_building_through_any_edits() {
+    let rules = Rules::built_in();
+    let entries: String = (0..6).map(|n| format!("(kind: \"cannon\", at: ({}, 9)), // {n}\n", 4 + 3 * n)).collect();
+    for seed in 0..40 {
+        let source = Source::new("a.ron", &format!("(buildings: [\n{entries}])"));
+        let (dice, mut document) = (&mut maps::dice(seed), Document::copy_of(&source, &rules).unwrap());
+        let mut places: Vec<_> = document.layout().buildings.iter().map(|it| Some(it.at)).collect();
+        for _ in 0..8 {
+            let mut layout = Layout::clone(document.layout());
+            let selection = places.iter().flatten().copied().filter(|_| dice.random_bool(0.3)).collect();
+            let (x, y) = (dice.random_range(-1..=1) * 3, dice.random_range(-1..=1) * 3);
+            let (is_deleted, moved) =
+                (dice.random_bool(0.3), layout.copy(&selection).mapped(&rules, |it| it.offset(x, y)));
+            if is_deleted {
+                layout.delete(&selection);
+            } else if let Ok(changed) = layout.replaced(&selection, &moved, &rules) {
+                layout = changed;
+            } else {
+                continue;
+            }
+            for place in places.iter_mut().filter(|place| place.is_some_and(|it| selection.contains(&it))) {
+                *place = place.filter(|_| !is_deleted).map(|it| it.offset(x, y));
+            }
+            document.change(layout, false);
+        }
+        let line = |(n, place): (usize, &Option<Tile>)| match place {
+            Some(at) => format!("(kind: \"cannon\", at: {at}), // {n}\n"),
+            None => format!("// {n}\n"),
+        };
+        let expected: String = places.iter().enumerate().map(line).collect();
+        assert_eq!(
+            document.draft().level().unwrap().source.text(),
+            format!("(buildings: [\n{expected}])"),
+            "seed {seed}"
+        );
+    }
+}
+
+#[test]
 fn a_comment_inside_a_removed_entry_stays() {
     let level = maps::parse("(buildings: [(kind: \"cannon\", // the only one\n at: (9, 9)), ])");
     let emptied = level.edited(&Layout { buildings: Vec::new(), ..level.layout.clone() }).unwrap();
