@@ -107,6 +107,12 @@ impl Common {
         self.rules.as_deref().map_or_else(|| Ok(Rules::built_in()), |path| Rules::parse(&Source::read(path)?))
     }
 
+    fn note_unused_by_replay(&self) {
+        if self.rules.is_some() || self.wall_cost.is_some() {
+            note("note: a replay holds its own level and rules, so --rules and --wall-cost do not change it");
+        }
+    }
+
     fn level(&self, path: &Path) -> Result<Arc<Level>, Error> {
         Level::parse(&level_source(path)?, &self.rules()?)?.with_wall_cost(self.wall_cost).map(Arc::new)
     }
@@ -123,13 +129,19 @@ pub fn run() -> ExitCode {
         None => window::open(Request::Menu, &common),
         Some(Command::Play(args)) => window::open(Request::Play(&args), &common),
         Some(Command::Edit { level }) => window::open(Request::Edit(&level), &common),
-        Some(Command::Watch { replay }) => window::open(Request::Watch(&replay), &common),
+        Some(Command::Watch { replay }) => {
+            common.note_unused_by_replay();
+            window::open(Request::Watch(&replay), &common)
+        }
         Some(Command::Check(args)) => args.run(&common),
         Some(Command::Rules) => common.rules().and_then(|rules| print(rules.source.text().trim_end())),
         Some(Command::Levels { name }) => levels(name.as_deref()),
         Some(Command::Field(args)) => args.run(&common),
         Some(Command::Sim(args)) => args.run(&common),
-        Some(Command::Verify(args)) => args.run(),
+        Some(Command::Verify(args)) => {
+            common.note_unused_by_replay();
+            args.run()
+        }
         Some(Command::Analyze(args)) => args.run(&common),
         Some(Command::Generate(args)) => args.run(&common),
         Some(Command::Completions { shell }) => {

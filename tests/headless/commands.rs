@@ -129,6 +129,7 @@ fn sim_traces_records_and_verifies_without_its_files() {
 
     ["decoy.ron", "rules.ron", "plan.ron"].into_iter().for_each(|name| fs::remove_file(folder.path(name)).unwrap());
     assert!(folder.ok("verify r.ron").contains(result["hash"].as_str().unwrap()));
+    assert!(folder.run("verify r.ron --wall-cost 1").errors.contains("do not change it"));
     fs::write(
         folder.path("r.ron"),
         fs::read_to_string(folder.path("r.ron")).unwrap().replace("time: 1.00", "time: 1.50"),
