@@ -1,5 +1,6 @@
 //! What each troop, building, trap and spell is. All of it comes from a rules file.
 
+mod looks;
 mod read;
 mod units;
 
@@ -8,6 +9,7 @@ use std::{
     sync::{Arc, LazyLock},
 };
 
+pub use looks::{Look, Missile, built_in_art};
 pub use read::{read_grade, read_wall_cost};
 pub use units::{Grade, Graded, Hp, Length, Percent, Ticks};
 
@@ -36,8 +38,8 @@ pub struct Rules {
 pub struct Label {
     /// As files spell it.
     pub name: String,
-    /// A built-in picture's name, or an SVG file beside the rules.
-    pub art: String,
+    /// Its picture; `None` leaves it to a stand-in.
+    pub art: Option<Look>,
 }
 
 impl Label {
@@ -73,7 +75,7 @@ pub struct TroopRule {
     /// How far from the point struck other buildings are hurt too.
     pub splash: Option<Reach>,
     /// The picture of what it throws, if anything.
-    pub shot: Option<String>,
+    pub shot: Option<Missile>,
 }
 
 impl TroopRule {
@@ -169,7 +171,7 @@ pub struct Weapon {
     /// Whom it shoots at.
     pub hits: Hits,
     /// The picture of its shot.
-    pub shot: String,
+    pub shot: Missile,
     /// The ground that a shot covers in a tick.
     pub shot_speed: Length,
     /// Whether a shot lands where its target stood instead of following it.

@@ -70,7 +70,7 @@ impl Names {
                 .reject(node.problem(format!("\"{name}\" is defined twice")).related(first.clone(), "first here"));
         }
         self.0.push((folded, node.span()));
-        Some(Label { art: record.or("art", name.clone(), Node::string)?, name })
+        Some(Label { art: record.or("art", Look::named(&name), |node| Look::read(node).map(Some))?, name })
     }
 }
 
@@ -153,7 +153,7 @@ fn troop(node: Node, names: &mut Names) -> Option<TroopRule> {
     let (hit_points, blows) = (hit_points(&record), blows(&record));
     let bonus = number_or(&record, "bonus", 1.0, FACTOR);
     let splash = number_or(&record, "splash", 0.0, RADIUS);
-    let shot = record.or("shot", None, |node| node.string().map(Some));
+    let shot = record.or("shot", None, |node| Missile::read(node).map(Some));
     let aim = Aim { prefers: prefers?, reach: Reach::tiles(range?), moves: moves? };
     if aim.prefers == Prefers::Walls && aim.moves != Moves::Walks {
         return record.get("moves")?.fail("a troop that prefers walls must walk: no wall stops any other");
@@ -197,7 +197,7 @@ fn weapon(node: Node) -> Option<Weapon> {
     let range = need_number(&record, "range", 0.5..=64.0);
     let min_range = number_or(&record, "min_range", 0.0, 0.0..=range.unwrap_or(64.0));
     let splash = number_or(&record, "splash", 0.0, RADIUS);
-    let shot = record.or("shot", "ball".into(), Node::string);
+    let shot = record.or("shot", Missile::BALL, Missile::read);
     let shot_speed = number_or(&record, "shot_speed", 16.0, 1.0..=1_000.0);
     let lobbed = record.or("lobbed", false, Node::flag)?;
     if lobbed && splash? == 0.0 {

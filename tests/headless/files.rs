@@ -1,10 +1,10 @@
 //! Levels, rules and progress as people write and save them.
 
 use flowraid::{
-    lattice::Tile,
+    lattice::{Moves, Tile},
     level::Level,
     progress::Progress,
-    rules::Rules,
+    rules::{Look, Rules},
     source::{Severity, Source},
 };
 
@@ -153,6 +153,18 @@ fn files_as_people_save_and_type_them_read_the_same() {
 }
 
 #[test]
+fn a_kind_finds_its_art_however_that_is_spelt() {
+    let art = |keys: &str| {
+        let rules = crate::scene::rules_with("name: \"hog_rider\"", keys);
+        rules.troops().find(|(_, it)| it.aim.moves == Moves::Jumps).unwrap().1.label.art.clone()
+    };
+    assert_eq!(art("name: \"Hog Rider\""), Some(Look::BuiltIn("hog_rider")));
+    assert_eq!(art("name: \"boar\", art: \"Wall Breaker\""), Some(Look::BuiltIn("wall_breaker")));
+    assert_eq!(art("name: \"boar\", art: \"Boar.SVG\""), Some(Look::File("Boar.SVG".into())));
+    assert_eq!(art("name: \"boar\""), None);
+}
+
+#[test]
 fn rules_refuse_figures_that_make_no_sense() {
     let text = Rules::built_in().source.text().to_owned();
     let cases = [
@@ -168,6 +180,9 @@ fn rules_refuse_figures_that_make_no_sense() {
         ("min_range: 4", "min_range: 12", "from 0 to 11"),
         ("name: \"goblin\"", "name: \"Archer\"", "defined twice"),
         ("moves: \"jumps\"", "moves: \"jump\"", "did you mean \"jumps\"?"),
+        ("shot: \"rocket\"", "shot: \"rokcet\"", "did you mean \"rocket\"?"),
+        ("bonus: 2", "art: \"balon\"", "did you mean \"balloon\"?"),
+        ("bonus: 2", "art: \"icons\"", "unknown art"),
         ("splash: 1.5,", "", "needs a `splash`"),
         ("bonus: 2", "bonsu: 2", "did you mean \"bonus\"?"),
         ("prefers: \"walls\"", "prefers: \"walls\", moves: \"flies\"", "must walk"),

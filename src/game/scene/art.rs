@@ -7,16 +7,13 @@ use std::{
 
 use bevy::platform::collections::HashMap;
 use bevy_egui::egui::{Color32, Context, Mesh, Painter, Pos2, Rect, vec2};
-use include_dir::{Dir, include_dir};
 use resvg::usvg::{self, roxmltree};
 
 use super::atlas::{Atlas, Cut, Drawing};
 use crate::{
-    rules::{BuildingRule, Grade, Rules, Unit},
+    rules::{BuildingRule, Grade, Look, Rules, Unit, built_in_art},
     source::{Error, Source},
 };
-
-static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/art");
 
 /// The colour of the trim at each level.
 const TRIM: [&str; 5] = ["#b9814a", "#aab4bf", "#ffc83d", "#b06cf0", "#39e0d0"];
@@ -98,7 +95,7 @@ pub struct Art {
     /// Where a rules file's own pictures are.
     folder: PathBuf,
     files: Vec<File>,
-    names: HashMap<String, Option<Picture>>,
+    names: HashMap<Look, Option<Picture>>,
     drawings: HashMap<Sprite, Option<Arc<Drawing>>>,
     atlas: Atlas<Sprite>,
     errors: Vec<Error>,
@@ -136,48 +133,48 @@ impl Art {
         std::mem::take(&mut self.errors)
     }
 
-    fn find(&mut self, name: &str) -> Option<Picture> {
-        if let Some(&known) = self.names.get(name) {
+    fn find(&mut self, look: &Look) -> Option<Picture> {
+        if let Some(&known) = self.names.get(look) {
             return known;
         }
-        let file = if name.ends_with(".svg") {
-            let parse =
-                |it: Source| File::parse(it.text()).map_err(|cause| Error::new(format!("{}: {cause}", it.name())));
-            Source::read(&self.folder.join(name)).and_then(parse).map_err(|error| self.errors.push(error)).ok()
-        } else {
-            BUILT_IN.get_file(format!("{name}.svg")).and_then(|file| File::parse(file.contents_utf8()?).ok())
+        let parse = |it: Source| File::parse(it.text()).map_err(|cause| Error::new(format!("{}: {cause}", it.name())));
+        let file = match look {
+            Look::File(name) => {
+                Source::read(&self.folder.join(name)).and_then(parse).map_err(|error| self.errors.push(error)).ok()
+            }
+            Look::BuiltIn(name) => built_in_art(name).and_then(|text| File::parse(text).ok()),
         };
         let picture = file.map(|file| {
             self.files.push(file);
             Picture(self.files.len() as u16 - 1)
         });
-        self.names.insert(name.into(), picture);
+        self.names.insert(look.clone(), picture);
         picture
     }
 
     /// One of the game's own pictures.
-    pub fn built_in(&mut self, name: &str) -> Picture {
-        self.find(name).expect("the built-in art is complete")
+    pub fn built_in(&mut self, name: &'static str) -> Picture {
+        self.find(&Look::BuiltIn(name)).expect("the built-in art is complete")
     }
 
     /// A troop's or spell's picture.
     pub fn of_unit(&mut self, unit: Unit, rules: &Rules) -> Picture {
         let stand_in = if matches!(unit, Unit::Troop(_)) { "troop" } else { "spell" };
-        self.find(&rules[unit].art).unwrap_or_else(|| self.built_in(stand_in))
+        rules[unit].art.as_ref().and_then(|look| self.find(look)).unwrap_or_else(|| self.built_in(stand_in))
     }
 
     /// A building's picture, and the factor that fits it to the footprint.
     pub fn of_building(&mut self, rule: &BuildingRule) -> (Picture, f32) {
-        let (picture, drawn_for) = match self.find(&rule.label.art) {
-            Some(picture) => {
-                let built_in = Rules::built_in();
-                let model = built_in.buildings().find(|(_, it)| it.label.art == rule.label.art);
-                (picture, model.map_or(rule.size, |(_, it)| it.size))
-            }
-            None if rule.trap().is_some() => (self.built_in("trap"), 1),
-            None => (self.built_in("building"), 3),
+        let name = match &rule.label.art {
+            Some(Look::BuiltIn(name)) => name,
+            Some(file) if let Some(picture) = self.find(file) => return (picture, 1.0),
+            _ if rule.trap().is_some() => "trap",
+            _ => "building",
         };
-        (picture, rule.size as f32 / drawn_for as f32)
+        let built_in = Rules::built_in();
+        let model = built_in.buildings().find(|(_, it)| it.label.name == name);
+        let drawn_for = model.map_or(if name == "trap" { 1 } else { 3 }, |(_, it)| it.size);
+        (self.built_in(name), rule.size as f32 / drawn_for as f32)
     }
 
     pub fn muzzle(&self, picture: Picture) -> f32 {

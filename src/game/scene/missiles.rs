@@ -6,10 +6,8 @@ use super::{Place, Pose, Stage, art::Picture, scatter, troops::ALTITUDE};
 use crate::{
     game::hud::theme::veil,
     raid::Raid,
-    rules::{Grade, Hits, Length, SpellRule},
+    rules::{Grade, Hits, Length, Missile, SpellRule},
 };
-
-const SHOTS: [&str; 6] = ["ball", "arrow", "shell", "fireball", "rocket", "spark"];
 
 /// A path through the air between two places, each with a height in the art's own pixels.
 pub(super) struct Flight {
@@ -28,14 +26,13 @@ impl Flight {
         )
     }
 
-    /// Queues the shot called `name`, `part` of the way along and pointing where it goes.
-    pub fn draw(&self, stage: &mut Stage, effects: Picture, name: &str, part: f32, size: f32) {
+    /// Queues a shot, `part` of the way along and pointing where it goes.
+    pub fn draw(&self, stage: &mut Stage, effects: Picture, missile: Missile, part: f32, size: f32) {
         let part = part.clamp(0.0, 1.0);
         let [(at, height), (next, next_height)] = [part, part + 0.02].map(|part| self.at(part));
         let heading = stage.view.stretch(next.0 - at.0) - vec2(0.0, (next_height - height) * stage.view.scale);
-        let pose = SHOTS.into_iter().find(|it| *it == name).unwrap_or(SHOTS[0]);
         stage.put(
-            effects.pose(pose),
+            effects.pose(missile.name()),
             Pose { size, angle: heading.angle(), nearer: 600.0, ..Pose::at(at).lifted(height) },
         );
     }
@@ -62,7 +59,7 @@ pub fn draw_shots(stage: &mut Stage, raid: &Raid, time: f32) {
         );
         let flight = Flight { from, to, arc: if weapon.lobbed { 0.6 } else { 0.08 } };
         let part = (time - shot.fired_at.0 as f32) / (shot.lands_at - shot.fired_at).0 as f32;
-        flight.draw(stage, effects, &weapon.shot, part, 1.3);
+        flight.draw(stage, effects, weapon.shot, part, 1.3);
         if weapon.lobbed {
             stage.put(effects.pose("shadow"), Pose { size: 0.7, ..Pose::at(flight.at(part).0) });
         }

@@ -108,7 +108,7 @@ impl Motion {
             let in_flight = swing
                 .map(|swing| (swing - rule.interval.0 as f32) / lead + 1.0)
                 .filter(|&part| part >= 0.0 && !is_throng);
-            if let Some(((shot, target), part)) = rule.shot.as_ref().zip(target).zip(in_flight) {
+            if let Some(((shot, target), part)) = rule.shot.zip(target).zip(in_flight) {
                 let to = at.toward(target.into(), 0.85);
                 missiles::Flight { from: (at, lift + 50.0), to: (to, 45.0), arc: 0.12 }
                     .draw(stage, effects, shot, part, 0.8);
