@@ -114,7 +114,7 @@ impl Field {
     }
 
     /// The steps that start a cheapest route; none at a distance of 0 or off the map.
-    #[inline]
+    #[inline(always)]
     pub fn best_steps(&self, point: Point) -> Dirs {
         if !self.size.holds(point) {
             return Dirs::default();

@@ -95,8 +95,8 @@ impl Lookup<'_> {
     #[inline(always)]
     pub fn options(&self, point: Point) -> Options {
         let best = self.field.best_steps(point);
-        let walls = best.filter(|dir| self.is_stopped_by_wall(point.step(dir)));
-        Options { open: best.without(walls), walls }
+        let open = if self.aim.moves == Moves::Walks { best.without(self.terrain.walls_round(point)) } else { best };
+        Options { open, walls: best.without(open) }
     }
 
     /// [`action`](Self::action), for a caller that already has the point's [`options`](Self::options).
@@ -117,7 +117,6 @@ impl Lookup<'_> {
         let roll = || self.ties.roll(point);
         // Diagonals first keep a route near the straight line. Walls last make troops slide along a wall to the
         // end of the tie, where they all meet at the same tile.
-
         match open.diagonal().or(open).pick(roll) {
             Some(dir) => Some(Action::Move(dir)),
             None => walls.without(walls.diagonal()).or(walls).pick(roll).map(Action::AttackWall),

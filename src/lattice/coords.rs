@@ -238,16 +238,6 @@ impl Dirs {
         Self(bits)
     }
 
-    /// Those of the set that pass the test.
-    #[inline(always)]
-    pub fn filter(self, mut test: impl FnMut(Dir) -> bool) -> Self {
-        let mut bits = 0;
-        for dir in self.iter() {
-            bits |= u8::from(test(dir)) << dir.0;
-        }
-        Self(bits)
-    }
-
     /// Whether the direction is in the set.
     pub const fn has(self, dir: Dir) -> bool {
         self.0 >> dir.0 & 1 == 1
@@ -266,6 +256,11 @@ impl Dirs {
     /// Those that are not in `other`.
     pub const fn without(self, other: Self) -> Self {
         Self(self.0 & !other.0)
+    }
+
+    /// With this direction added if it was missing, and otherwise removed.
+    pub const fn toggled(self, dir: Dir) -> Self {
+        Self(self.0 ^ 1 << dir.0)
     }
 
     /// This set, or `other` if it is empty.

@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::RangeInclusive};
 
-use super::{Body, Costs, Grid, Point, Reach, Size, Tile};
+use super::{Body, Costs, Dir, Dirs, Grid, Point, Reach, Size, Tile};
 
 /// What a straight step onto a wall point costs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -91,6 +91,8 @@ pub enum Ground {
 pub struct Terrain {
     size: Size,
     ground: Grid<Point, Ground>,
+    /// The neighbours of each point that are walls, which every decision asks for.
+    walls_round: Grid<Point, Dirs>,
     walls: Grid<Tile, Option<WallCost>>,
     /// How many jump spells cover each point.
     bridges: Grid<Point, u16>,
@@ -108,6 +110,7 @@ impl Terrain {
         Self {
             size,
             ground: Grid::new(size, Ground::Open),
+            walls_round: Grid::new(size, Dirs::default()),
             walls: Grid::new(size, None),
             bridges: Grid::new(size, 0),
             jumps: 0,
@@ -132,6 +135,12 @@ impl Terrain {
     #[inline]
     pub fn is_wall(&self, point: Point) -> bool {
         matches!(self.ground(point), Ground::Wall(_))
+    }
+
+    /// The steps from a point that a wall stops a walking troop from taking.
+    #[inline]
+    pub fn walls_round(&self, point: Point) -> Dirs {
+        self.walls_round.get(point).unwrap_or_default()
     }
 
     /// Whether a troop that moves this way may stand on the point.
@@ -228,6 +237,12 @@ impl Terrain {
     }
 
     fn lay(&mut self, point: Point, ground: Ground) {
+        if self.is_wall(point) != matches!(ground, Ground::Wall(_)) {
+            for dir in Dir::ALL {
+                let neighbour = point.step(dir.turned(4));
+                self.walls_round.set(neighbour, self.walls_round(neighbour).toggled(dir));
+            }
+        }
         self.ground[point] = ground;
         let (walking, jumping) = match ground {
             Ground::Open | Ground::Bridged => (Some(1), Some(1)),

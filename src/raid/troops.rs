@@ -170,7 +170,6 @@ pub(super) struct Muster {
     pub posts: Grid<Point, u32>,
     /// Those whose blow is due.
     pub striking: Vec<(Turn, Percent)>,
-
     /// Those that are out of the raid, and whether each was thrown.
     pub lost: Vec<(Turn, bool)>,
 }
