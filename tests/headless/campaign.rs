@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use flowraid::{
+    analysis::Attacker,
     lattice::Point,
     level::{Level, campaign},
     raid::{Order, Raid},
@@ -10,6 +11,7 @@ use flowraid::{
     rules::Rules,
     source::Source,
 };
+use rayon::prelude::*;
 
 fn levels() -> Vec<Arc<Level>> {
     campaign::levels().iter().map(|source| Arc::new(Level::parse(source, &Rules::built_in()).unwrap())).collect()
@@ -54,9 +56,24 @@ fn dumping_the_army_on_one_spot_wins_the_first_but_none_after_the_third() {
         raid.score().stars()
     };
     for (index, level) in levels().iter().enumerate().filter(|(index, _)| !(1..3).contains(index)) {
-        let edge: Vec<_> = level.layout.size.edge().collect();
-        for at in (0..16).map(|nth| edge[nth * edge.len() / 16]) {
-            assert_eq!(dump(level, at) == 3, index == 0, "{} from {at}", level.title());
-        }
+        // Lucky spots are few and scattered, so a sample would miss them: every tile corner is tried.
+        let zone = level.layout.deploy_zone(&level.rules);
+        let corners = level.layout.size.points().filter(|&at| at.x % 2 == 0 && at.y % 2 == 0 && zone.allows(at));
+        let exceptions: Vec<_> = corners.par_bridge().filter(|&at| (dump(level, at) == 3) != (index == 0)).collect();
+        assert_eq!(exceptions, [], "{}", level.title());
+    }
+}
+
+#[test]
+fn the_automatic_attacker_finds_each_stage_of_the_campaign_harder() {
+    let stars = |level: &Arc<Level>, seed| {
+        let mut raid = Raid::new(level.clone(), seed).unwrap();
+        Attacker::play(&mut raid);
+        u32::from(raid.score().stars())
+    };
+    let totals: Vec<u32> =
+        levels().iter().map(|level| (0..100).into_par_iter().map(|seed| stars(level, seed)).sum()).collect();
+    for (earlier, later) in [(0..3, 3..8), (3..8, 8..totals.len())] {
+        assert!(totals[earlier].iter().min() > totals[later].iter().max(), "{totals:?}");
     }
 }
