@@ -4,10 +4,10 @@
 //! with the lowest news on its edge is settled next, so a winding route costs rounds only where it winds, and the
 //! work stays in the first-level cache.
 
-use fearless_simd::Level;
+use fearless_simd::{Level, dispatch, prelude::*, u16x32};
 
 use super::sweep::{Patch, settle};
-use crate::lattice::{BLOCKED, Costs, Plane, Shape};
+use crate::lattice::{BLOCKED, Costs, LANES, Plane, Shape};
 
 /// The working memory of a rebuild.
 #[derive(Clone)]
@@ -38,9 +38,7 @@ impl Patches {
         let Shape { across, patch, .. } = self.shape;
         for index in 0..self.news.len() {
             let (x, y) = self.origin(index);
-            let rows = distances[y * across..].chunks(across).take(patch);
-            self.news[index] =
-                rows.map(|row| row[x..x + patch].iter().fold(BLOCKED, |a, &b| a.min(b))).fold(BLOCKED, u16::min);
+            self.news[index] = dispatch!(level, simd => lowest(simd, &distances[y * across + x..], across, patch));
         }
         while let Some(index) = self.most_urgent() {
             self.news[index] = BLOCKED;
@@ -104,4 +102,16 @@ impl Patches {
         };
         settle(level, side, patch, self.scratch.cells_mut());
     }
+}
+
+/// The lowest distance in the square of `side` that `cells` start with.
+#[inline(always)]
+fn lowest<S: Simd>(simd: S, cells: &[u16], stride: usize, side: usize) -> u16 {
+    let mut lowest = u16x32::splat(simd, BLOCKED);
+    for row in cells.chunks(stride).take(side) {
+        for vector in row[..side].as_chunks::<LANES>().0 {
+            lowest = lowest.min(u16x32::from_slice(simd, vector));
+        }
+    }
+    lowest.reduce_min()
 }
