@@ -2,7 +2,7 @@
 
 use include_dir::{Dir, include_dir};
 
-use crate::source::{Node, fold_name};
+use crate::source::{Node, find_name};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/art");
 
@@ -21,7 +21,7 @@ pub enum Look {
 impl Look {
     /// The built-in picture that has a kind's name, if one has.
     pub(super) fn named(name: &str) -> Option<Self> {
-        choices().find(|(known, _)| fold_name(known).eq(fold_name(name))).map(|(_, look)| look)
+        find_name(name, choices())
     }
 
     pub(super) fn read(node: Node) -> Option<Self> {

@@ -16,7 +16,7 @@ pub use units::{Grade, Graded, Hp, Length, Percent, Ticks};
 use crate::{
     field::{Aim, Prefers},
     lattice::{Class, Moves, Reach, WallCost},
-    source::{Error, Source, fold_name, unknown_name},
+    source::{Error, Source, find_name, unknown_name},
 };
 
 /// A whole rules file.
@@ -317,8 +317,7 @@ impl Rules {
 
     /// The troop of this name, however it is spelt.
     pub fn troop(&self, name: &str) -> Result<TroopKind, Error> {
-        let found = self.troop_names().find(|(known, _)| fold_name(known).eq(fold_name(name)));
-        found.map(|(_, kind)| kind).ok_or_else(|| {
+        find_name(name, self.troop_names()).ok_or_else(|| {
             let (message, help) = unknown_name("troop", name, self.troop_names().map(|(known, _)| known));
             Error::new(format!("{message}; {help}"))
         })

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::*;
 use crate::{
     lattice::MAX_BUILDING_TILES,
-    source::{Node, Reader, Record, Span},
+    source::{Node, Reader, Record, Span, fold_name},
 };
 
 const FORMAT: u32 = 1;

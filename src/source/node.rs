@@ -228,8 +228,7 @@ impl<'a> Node<'a> {
     }
 
     fn choose<'n, T>(self, word: &str, what: &str, choices: impl Iterator<Item = (&'n str, T)> + Clone) -> Option<T> {
-        let found = choices.clone().find(|(name, _)| fold_name(name).eq(fold_name(word)));
-        found.map(|(_, value)| value).or_else(|| {
+        find_name(word, choices.clone()).or_else(|| {
             let names = choices.map(|(name, _)| name).take_while(|_| !self.reader.is_full());
             let (message, help) = unknown_name(what, word, names);
             self.reject(self.problem(message).help(help))
@@ -332,6 +331,11 @@ impl<'a> Record<'a> {
 /// The letters of a name that matter: case, spaces, hyphens and underscores do not.
 pub fn fold_name(name: &str) -> impl Iterator<Item = char> {
     name.chars().filter(|c| !c.is_whitespace() && !matches!(c, '-' | '_')).flat_map(char::to_lowercase)
+}
+
+/// The value that a name stands for among `choices`, however it is spelt.
+pub fn find_name<'n, T>(name: &str, mut choices: impl Iterator<Item = (&'n str, T)>) -> Option<T> {
+    choices.find(|(known, _)| fold_name(known).eq(fold_name(name))).map(|(_, value)| value)
 }
 
 /// The message and the help for a name that is not one of `names`.
