@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use flowraid::{
-    analysis::Attacker,
+    analysis::Batch,
     lattice::Point,
     level::{Level, campaign},
     raid::{Order, Raid},
@@ -66,13 +66,12 @@ fn dumping_the_army_on_one_spot_wins_the_first_but_none_after_the_third() {
 
 #[test]
 fn the_automatic_attacker_finds_each_stage_of_the_campaign_harder() {
-    let stars = |level: &Arc<Level>, seed| {
-        let mut raid = Raid::new(level.clone(), seed).unwrap();
-        Attacker::play(&mut raid);
-        u32::from(raid.score().stars())
+    let stars = |level| {
+        let mut batch = Batch::new(level, 0);
+        batch.run(0..100, || (), || false).unwrap();
+        (0..).zip(batch.findings().stars).map(|(stars, raids)| stars * raids).sum()
     };
-    let totals: Vec<u32> =
-        levels().iter().map(|level| (0..100).into_par_iter().map(|seed| stars(level, seed)).sum()).collect();
+    let totals: Vec<u32> = levels().into_iter().map(stars).collect();
     for (earlier, later) in [(0..3, 3..8), (3..8, 8..totals.len())] {
         assert!(totals[earlier].iter().min() > totals[later].iter().max(), "{totals:?}");
     }
