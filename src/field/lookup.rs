@@ -152,6 +152,7 @@ impl Lookup<'_> {
         };
         let wanted = |id| self.terrain.building(id).filter(|it| self.targets.include(it, self.regions));
         let target = |offset| body(offset).and_then(wanted);
+        // Not `target`, which is not inlined: this scan mostly meets open ground, and a call for each point shows.
         let first = self.ring.0.iter().position(|&(_, offset)| body(offset).is_some_and(|id| wanted(id).is_some()))?;
         let tied = self.ring.0[first..].iter().take_while(|(length, _)| *length == self.ring.0[first].0);
         let tied = tied.filter_map(|&(_, offset)| target(offset));
