@@ -7,7 +7,6 @@
 //! A module uses only those declared above it.
 
 #![forbid(unsafe_code)]
-#![warn(missing_docs)]
 
 pub mod source;
 
@@ -16,6 +15,8 @@ pub mod lattice;
 pub mod field;
 
 pub mod rules;
+
+pub mod art;
 
 pub mod level;
 

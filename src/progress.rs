@@ -2,12 +2,15 @@
 
 use std::{
     collections::BTreeMap,
+    fmt::Display,
     fs,
     ops::RangeInclusive,
     path::{Path, PathBuf},
 };
 
-use crate::source::{Error, Node, Reader, Source, create_folder, quote, write_atomic};
+use serde::{Deserialize, Deserializer, Serialize, de};
+
+use crate::source::{Error, FileKind, Reader, Source, create_folder, to_ron, write_atomic};
 
 const FORMAT: u32 = 1;
 
@@ -40,40 +43,64 @@ pub struct Progress {
     pub settings: Settings,
 }
 
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Progress", deny_unknown_fields)]
+struct ProgressFile {
+    #[serde(default)]
+    format: u32,
+    #[serde(default = "usual_scale", deserialize_with = "scale")]
+    interface_scale: f32,
+    #[serde(default = "usual_preview")]
+    route_preview: bool,
+    stars: Vec<LevelStars>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct LevelStars {
+    level: String,
+    #[serde(deserialize_with = "stars")]
+    stars: u8,
+}
+
+fn usual_scale() -> f32 {
+    Settings::default().interface_scale
+}
+
+fn usual_preview() -> bool {
+    Settings::default().route_preview
+}
+
+fn scale<'de, D: Deserializer<'de>>(from: D) -> Result<f32, D::Error> {
+    within(f32::deserialize(from)?, Settings::SCALES)
+}
+
+fn stars<'de, D: Deserializer<'de>>(from: D) -> Result<u8, D::Error> {
+    within(u8::deserialize(from)?, 0..=3)
+}
+
+fn within<T: PartialOrd + Display, E: de::Error>(number: T, range: RangeInclusive<T>) -> Result<T, E> {
+    if range.contains(&number) {
+        Ok(number)
+    } else {
+        Err(E::custom(format!("{number} is not from {} to {}", range.start(), range.end())))
+    }
+}
+
 impl Progress {
     /// Reads a progress file's text.
     pub fn parse(source: &Source) -> Result<Self, Error> {
         let reader = Reader::new(source);
-        let keys = ["format", "stars", "interface_scale", "route_preview"];
-        let progress = reader.root("saved progress", FORMAT, &keys).and_then(|root| {
-            let entry = |node: Node| {
-                let record = node.record(&["level", "stars"])?;
-                record.need("level").and_then(Node::string).zip(record.need("stars").and_then(|it| it.int(0..=3)))
-            };
-            let (usual, scales) =
-                (Settings::default(), f64::from(*Settings::SCALES.start())..=f64::from(*Settings::SCALES.end()));
-            let interface_scale =
-                root.or("interface_scale", usual.interface_scale, |it| Some(it.number(scales)? as f32));
-            let route_preview = root.or("route_preview", usual.route_preview, Node::flag);
-            let stars = root.need("stars")?.list().into_iter().filter_map(entry).collect();
-            Some(Self {
-                stars,
-                settings: Settings { interface_scale: interface_scale?, route_preview: route_preview? },
-            })
-        });
-        Ok(reader.finish(progress)?.0)
+        let file: ProgressFile = reader.derive(FileKind::Progress, FORMAT).ok_or_else(|| reader.error())?;
+        let settings = Settings { interface_scale: file.interface_scale, route_preview: file.route_preview };
+        Ok(Self { stars: file.stars.into_iter().map(|it| (it.level, it.stars)).collect(), settings })
     }
 
     /// The text of its file.
     pub fn to_ron(&self) -> String {
-        let stars: String = self
-            .stars
-            .iter()
-            .map(|(level, stars)| format!("        (level: {}, stars: {stars}),\n", quote(level)))
-            .collect();
         let Settings { interface_scale, route_preview } = self.settings;
-        let settings = format!("    interface_scale: {interface_scale},\n    route_preview: {route_preview},\n");
-        format!("(\n    format: {FORMAT},\n{settings}    stars: [\n{stars}    ],\n)\n")
+        let stars = self.stars.iter().map(|(level, &stars)| LevelStars { level: level.clone(), stars }).collect();
+        to_ron(&ProgressFile { format: FORMAT, interface_scale, route_preview, stars })
     }
 
     /// Keeps the better of the old and the new stars for a level.

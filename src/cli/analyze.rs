@@ -4,13 +4,15 @@ use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{Common, json, note, print};
+use super::{Common, json, note, print, shown_path};
 use crate::{
     analysis::{Batch, Heat},
     level::Level,
     picture::heat_png,
-    source::{Error, create_folder, write_atomic},
+    source::{Error, FileKind, Output, create_folder, write_atomic},
 };
+
+const BEST_REPLAY: &str = "best.replay.ron";
 
 /// Run many automatic raids and report on the base
 #[derive(clap::Args)]
@@ -39,7 +41,14 @@ impl Args {
     pub fn run(self, common: &Common) -> Result<(), Error> {
         let level = common.level(&self.level)?;
         // Before the long part, so that a bad folder wastes no time.
-        self.out.as_deref().map_or(Ok(()), create_folder)?;
+        if let Some(folder) = &self.out {
+            create_folder(folder)?;
+            let pictures = Heat::ALL.map(|heat| picture_path(folder, heat));
+            let replay = folder.join(BEST_REPLAY);
+            let mut outputs: Vec<_> = pictures.iter().map(|path| Output::plain(path)).collect();
+            outputs.push(Output::of_kind(&replay, FileKind::Replay));
+            common.check_outputs([&self.level], &outputs)?;
+        }
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.unwrap_or(0).into()).build();
         let pool = pool.map_err(|cause| Error::new(format!("cannot start the threads: {cause}")))?;
         let style =
@@ -55,15 +64,16 @@ impl Args {
     }
 }
 
+fn picture_path(folder: &Path, heat: Heat) -> PathBuf {
+    folder.join(format!("{}.png", heat.name()))
+}
+
 fn save(folder: &Path, level: &Level, batch: &Batch) -> Result<(), Error> {
     for heat in Heat::ALL {
         let title = format!("{}: {} in {} raids", level.title(), heat.name(), batch.raids());
-        write_atomic(
-            &folder.join(format!("{}.png", heat.name())),
-            &heat_png(level, &batch.heat(heat), &title, heat.unit())?,
-        )?;
+        write_atomic(&picture_path(folder, heat), &heat_png(level, &batch.heat(heat), &title, heat.unit())?)?;
     }
-    batch.best_replay()?.save(&folder.join("best.replay.ron"))?;
-    note(format_args!("Saved traffic.png, deaths.png, breaches.png and best.replay.ron in {}", folder.display()));
+    batch.best_replay()?.save(&folder.join(BEST_REPLAY))?;
+    note(format_args!("Saved traffic.png, deaths.png, breaches.png and {BEST_REPLAY} in {}", shown_path(folder)));
     Ok(())
 }

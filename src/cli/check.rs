@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Common, complain, level_source, note, print};
+use super::{Common, complain, level_source, note, print, shown_path};
 use crate::{
+    art,
     level::Level,
     replay::Plan,
     rules::Rules,
@@ -16,7 +17,7 @@ use crate::{
     after_help = "Examples:\n  flowraid check levels/*.ron\n  flowraid check base.ron --plan attack.ron\n  flowraid check --rules my-rules.ron"
 )]
 pub struct Args {
-    /// The levels to check
+    /// The levels to check; `*` and `?` work in any shell
     #[arg(value_name = "LEVEL", required_unless_present = "rules")]
     levels: Vec<PathBuf>,
     /// Check this plan against each level too
@@ -27,20 +28,28 @@ pub struct Args {
 impl Args {
     pub fn run(self, common: &Common) -> Result<(), Error> {
         let rules = common.rules()?;
-        if common.rules.is_some() {
-            print(format_args!("{}: ok", rules.source.name()))?;
-        }
+        let levels = expand_patterns(&self.levels)?;
         let mut failed = 0;
-        for path in &self.levels {
+        if common.rules.is_some() {
+            let errors = art::check(&rules, common.art_folder());
+            errors.iter().for_each(complain);
+            if errors.is_empty() {
+                print(format_args!("{}: ok", rules.source.name()))?;
+            } else {
+                failed += 1;
+            }
+        }
+        for path in &levels {
             match self.check(path, &rules) {
-                Ok(verdict) => print(format_args!("{}: {verdict}", path.display()))?,
+                Ok(verdict) => print(format_args!("{}: {verdict}", shown_path(path)))?,
                 Err(error) => {
                     complain(&error);
                     failed += 1;
                 }
             }
         }
-        if failed > 0 { Err(Error::new(format!("{failed} of {} checks failed", self.levels.len()))) } else { Ok(()) }
+        let checks = levels.len() + usize::from(common.rules.is_some());
+        if failed > 0 { Err(Error::new(format!("{failed} of {checks} checks failed"))) } else { Ok(()) }
     }
 
     fn check(&self, path: &Path, rules: &std::sync::Arc<Rules>) -> Result<String, Error> {
@@ -58,4 +67,23 @@ impl Args {
             _ => format!("ok, with {count} warnings"),
         })
     }
+}
+
+/// Does what the shells of Windows leave to the program.
+fn expand_patterns(arguments: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
+    let mut paths = Vec::new();
+    for argument in arguments {
+        let Some(pattern) = argument.to_str().filter(|it| it.contains(['*', '?']) && !argument.exists()) else {
+            paths.push(argument.clone());
+            continue;
+        };
+        let options = glob::MatchOptions { require_literal_leading_dot: true, ..glob::MatchOptions::new() };
+        let found = glob::glob_with(pattern, options).map_err(|cause| Error::new(format!("{pattern}: {cause}")))?;
+        let found = found.collect::<Result<Vec<_>, _>>().map_err(|cause| Error::new(cause.to_string()))?;
+        if found.is_empty() {
+            return Err(Error::new(format!("no file matches {pattern}")));
+        }
+        paths.extend(found);
+    }
+    Ok(paths)
 }

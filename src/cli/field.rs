@@ -8,7 +8,7 @@ use crate::{
     inspect::{field_json, field_table},
     lattice::Point,
     picture::field_png,
-    source::{Error, write_atomic},
+    source::{Error, Output, write_atomic},
 };
 
 /// Print the distance at every lattice point, for one kind of troop
@@ -35,6 +35,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, common: &Common) -> Result<(), Error> {
+        common.check_outputs([&self.level], self.png.as_deref().map(Output::plain).as_slice())?;
         let level = common.level(&self.level)?;
         let troop = &level.rules[level.rules.troop(&self.troop)?];
         let (terrain, mut fields) = (level.layout.terrain(&level.rules), FieldSet::default());

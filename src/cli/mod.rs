@@ -20,10 +20,11 @@ use clap::{CommandFactory, Parser, Subcommand, builder::TypedValueParser};
 
 use self::window::Request;
 use crate::{
+    art,
     lattice::WallCost,
     level::{Level, campaign},
     rules::Rules,
-    source::{Error, Source},
+    source::{Error, Output, Source, check_outputs, shown},
 };
 
 const EXAMPLES: &str = "\
@@ -107,6 +108,24 @@ impl Common {
         self.rules.as_deref().map_or_else(|| Ok(Rules::built_in()), |path| Rules::parse(&Source::read(path)?))
     }
 
+    /// Where the rules' own art is.
+    fn art_folder(&self) -> &Path {
+        self.rules.as_deref().and_then(Path::parent).unwrap_or(".".as_ref())
+    }
+
+    /// Refuses outputs that would replace the `inputs`, the rules, their art or each other.
+    fn check_outputs<'a>(
+        &self,
+        inputs: impl IntoIterator<Item = &'a PathBuf>,
+        outputs: &[Output],
+    ) -> Result<(), Error> {
+        let mut inputs: Vec<_> = inputs.into_iter().cloned().chain(self.rules.clone()).collect();
+        if self.rules.as_ref().is_some_and(|path| path.is_file()) {
+            inputs.extend(art::files_of(&*self.rules()?, self.art_folder()));
+        }
+        check_outputs(&inputs, outputs)
+    }
+
     fn note_unused_by_replay(&self) {
         if self.rules.is_some() || self.wall_cost.is_some() {
             note("note: a replay holds its own level and rules, so --rules and --wall-cost do not change it");
@@ -174,6 +193,10 @@ fn print(result: impl Display) -> Result<(), Error> {
 /// Prints a diagnostic. If that fails there is nowhere left to say so.
 fn note(message: impl Display) {
     let _ = writeln!(anstream::stderr(), "{message}");
+}
+
+fn shown_path(path: &Path) -> String {
+    shown(&path.to_string_lossy(), 1_000)
 }
 
 fn complain(error: &Error) {

@@ -12,7 +12,7 @@ use crate::{
     analysis::Attacker,
     raid::{Activity, Ending, Event, Raid},
     replay::{Plan, Replay},
-    source::{Error, Source, write_atomic_with},
+    source::{Error, FileKind, Output, Source, write_atomic_with},
 };
 
 /// Run one raid without a window
@@ -42,6 +42,10 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, common: &Common) -> Result<(), Error> {
+        let trace = self.trace.as_deref().map(Output::plain);
+        let record = self.record.as_deref().map(|path| Output::of_kind(path, FileKind::Replay));
+        let outputs: Vec<_> = trace.into_iter().chain(record).collect();
+        common.check_outputs([&self.level].into_iter().chain(&self.plan), &outputs)?;
         let level = common.level(&self.level)?;
         let plan = self.plan.as_deref().map(|path| Plan::parse(&Source::read(path)?, &level)).transpose()?;
         let mut raid = if self.record.is_some() { Raid::recorded } else { Raid::new }(level, self.seed)?;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{print, sim::RaidResult};
+use super::{print, shown_path, sim::RaidResult};
 use crate::{
     replay::Replay,
     source::{Error, Source},
@@ -18,10 +18,16 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<(), Error> {
-        let name = self.replay.display();
-        match Replay::parse(&Source::read(&self.replay)?)?.verify()? {
+        let name = shown_path(&self.replay);
+        let replay = Replay::parse(&Source::read(&self.replay)?)?;
+        let verdict = if replay.has_hashes() {
+            "ok, it plays out as recorded"
+        } else {
+            "ok, it runs for as long as was recorded; nothing more was checked, as its hashes were of format 1"
+        };
+        match replay.verify()? {
             (_, Some(divergence)) => Err(Error::new(format!("{name}: {divergence}"))),
-            (raid, None) => print(format_args!("{name}: ok, it plays out as recorded\n{}", RaidResult::of(&raid))),
+            (raid, None) => print(format_args!("{name}: {verdict}\n{}", RaidResult::of(&raid))),
         }
     }
 }

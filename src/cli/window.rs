@@ -54,6 +54,9 @@ const WINDOWLESS: &str =
 pub fn open(request: Request, common: &Common) -> Result<(), Error> {
     use crate::game::{self, Failure, Launch, Start};
 
+    if let Request::Play(Play { level, plan, screenshot: Some(path), .. }) = request {
+        common.check_outputs([level].into_iter().chain(plan), &[crate::source::Output::plain(path)])?;
+    }
     let start = match request {
         Request::Menu => Start::Menu,
         Request::Play(play) => Start::Play {

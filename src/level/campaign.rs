@@ -2,19 +2,13 @@
 
 use std::path::Path;
 
-use include_dir::{Dir, include_dir};
-
 use crate::source::Source;
 
-static LEVELS: Dir = include_dir!("$CARGO_MANIFEST_DIR/levels");
+const LEVELS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/levels.rs"));
 
 /// Each shipped level in playing order, named by its file: `01-first-raid`.
 pub fn levels() -> Vec<Source> {
-    let source =
-        |file: &include_dir::File| Some(Source::new(file.path().file_stem()?.to_str()?, file.contents_utf8()?));
-    let mut levels: Vec<_> = LEVELS.files().filter_map(source).collect();
-    levels.sort_by(|a, b| a.name().cmp(b.name()));
-    levels
+    LEVELS.iter().map(|(name, text)| Source::new(name, text)).collect()
 }
 
 /// What progress is kept under, and commands call a shipped level: its name without the number.

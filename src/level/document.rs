@@ -8,7 +8,7 @@ use std::{
 use super::{Layout, Level, pairs::Lineage, read::default_army};
 use crate::{
     rules::Rules,
-    source::{Error, Source},
+    source::{Error, FileKind, Output, Source},
 };
 
 const STAMP: &str = "// Unsaved work on the file whose hash was ";
@@ -23,7 +23,12 @@ pub struct Draft {
 
 impl Draft {
     fn of(level: Level) -> Self {
-        Self { layout: Arc::new(level.layout.clone()), lineage: Lineage::of(&level.layout), base: Arc::new(level) }
+        Self::based_on(Arc::new(level.layout.clone()), level)
+    }
+
+    /// `base` holds the same pieces as `layout`.
+    fn based_on(layout: Arc<Layout>, base: Level) -> Self {
+        Self { lineage: Lineage::between(&base.layout, &layout), layout, base: Arc::new(base) }
     }
 
     /// The level, with the text that saving would write.
@@ -198,9 +203,14 @@ impl Document {
         if !overwrite && if is_own { self.changed_on_disk() } else { path.exists() } {
             return Err(SaveError::ChangedOnDisk);
         }
-        let source = self.draft().level().map_err(SaveError::Failed)?.source;
-        source.save(path).map_err(SaveError::Failed)?;
-        (self.path, self.saved, self.on_disk) = (Some(path.into()), self.draft().clone(), Some(source));
+        Output::of_kind(path, FileKind::Level).check().map_err(SaveError::Failed)?;
+        let level = self.draft().level().map_err(SaveError::Failed)?;
+        level.source.save(path).map_err(SaveError::Failed)?;
+        self.path = Some(path.into());
+        self.on_disk = Some(level.source.clone());
+        // Later saves change what was just written, as they would if the file were opened again.
+        self.saved = Draft::based_on(self.layout().clone(), level);
+        self.history[self.current] = self.saved.clone();
         Ok(())
     }
 }

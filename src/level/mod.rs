@@ -24,8 +24,11 @@ pub use read::{MAX_SPELLS, MAX_TROOPS};
 use crate::{
     lattice::{Body, BuildingId, DeployZone, Footprint, Grid, Size, Standing, Terrain, Tile, TileBox, WallCost},
     rules::{BuildingKind, Grade, Rules, Unit},
-    source::{Error, Report, Source},
+    source::{Error, Report, Source, shown},
 };
+
+/// The characters of a name that are shown.
+pub const MAX_TITLE: usize = 80;
 
 /// A building or trap on the map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -168,10 +171,10 @@ impl Level {
         Ok((Self { layout, rules: rules.clone(), source: source.clone() }, warnings))
     }
 
-    /// Its name, or its file's if it has none.
-    pub fn title(&self) -> &str {
+    /// Its name, or its file's if it has none, made fit to show.
+    pub fn title(&self) -> String {
         let file = std::path::Path::new(self.source.name()).file_stem().and_then(|stem| stem.to_str());
-        Some(self.layout.name.as_str()).filter(|name| !name.is_empty()).or(file).unwrap_or_default()
+        shown(Some(self.layout.name.as_str()).filter(|name| !name.is_empty()).or(file).unwrap_or_default(), MAX_TITLE)
     }
 
     /// The same level with every wall at this cost, if one is given.

@@ -1,6 +1,6 @@
 //! Finds where a wall line or rectangle went, so that a save can change its entry instead of replacing it.
 
-use super::Layout;
+use super::{Layout, pairs::Lineage};
 use crate::{
     lattice::{Tile, TileBox},
     rules::Grade,
@@ -11,7 +11,7 @@ const MOST_TRIES: usize = 1_000_000;
 
 pub(super) struct Moves<'a> {
     new: &'a Layout,
-    /// The wall tiles that are new, or have another level.
+    /// The wall tiles that came from elsewhere, or have another level.
     added: Vec<(Tile, Grade)>,
     /// Where earlier shapes were found to have gone.
     claimed: Vec<TileBox>,
@@ -19,8 +19,9 @@ pub(super) struct Moves<'a> {
 }
 
 impl<'a> Moves<'a> {
-    pub fn new(old: &Layout, new: &'a Layout) -> Self {
-        let added = new.wall_tiles().filter(|&(tile, grade)| old.walls.get(tile) != Some(Some(grade))).collect();
+    pub fn new(old: &Layout, new: &'a Layout, lineage: &Lineage) -> Self {
+        let changed = new.wall_tiles().filter(|&(tile, grade)| old.walls.get(tile) != Some(Some(grade)));
+        let added = changed.filter(|&(tile, _)| !lineage.was_drawn(tile)).collect();
         Self { new, added, claimed: Vec::new(), tries_left: MOST_TRIES }
     }
 

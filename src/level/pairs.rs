@@ -7,39 +7,66 @@ use std::{
 };
 
 use super::{Layout, Placed};
+use crate::lattice::{Grid, Tile};
 
-/// The place that each of a file's buildings has in an edited layout, unless it was deleted.
+/// What has become of a file's pieces in an edited layout.
 ///
-/// It is followed edit by edit. The two ends alone cannot tell which of two cannons moved and which was deleted.
+/// It is followed edit by edit. The two ends alone cannot tell a move from a deletion and a new piece.
 #[derive(Clone)]
-pub(super) struct Lineage(Arc<[Option<usize>]>);
+pub(super) struct Lineage {
+    /// The place that each of the file's buildings has in the layout, unless it was deleted.
+    buildings: Arc<[Option<usize>]>,
+    /// The wall tiles that were drawn or pasted, and so are no shape of the file's that has moved.
+    drawn: Arc<Grid<Tile, bool>>,
+}
 
 impl Lineage {
-    /// That of a layout as it was read.
-    pub fn of(layout: &Layout) -> Self {
-        Self((0..layout.buildings.len()).map(Some).collect())
+    /// That of a layout which has the same pieces as the file, perhaps in another order.
+    pub fn between(file: &Layout, layout: &Layout) -> Self {
+        let mut pairs = Pairs::new(&file.buildings, &layout.buildings);
+        pairs.join_by(|&it| it);
+        Self { buildings: pairs.successors.into(), drawn: Arc::new(Grid::new(layout.size, false)) }
     }
 
     /// After one more edit.
     pub fn then(&self, before: &Layout, after: &Layout) -> Self {
-        let (before, after) = (&before.buildings, &after.buildings);
+        Self {
+            buildings: self.buildings_then(&before.buildings, &after.buildings),
+            drawn: self.drawn_then(before, after),
+        }
+    }
+
+    fn buildings_then(&self, before: &[Placed], after: &[Placed]) -> Arc<[Option<usize>]> {
         // Moving and regrading leave buildings in their places in the list.
         if before.iter().map(|it| it.kind).eq(after.iter().map(|it| it.kind)) {
-            return self.clone();
+            return self.buildings.clone();
         }
         let mut step = Pairs::new(before, after);
         step.join_by(|&it| it);
-        Self(self.0.iter().map(|&place| step.successors[place?]).collect())
+        self.buildings.iter().map(|&place| step.successors[place?]).collect()
     }
 
-    /// Pairs the file's buildings with the edited ones. One that was deleted and put back keeps its line too.
+    /// An edit that adds walls and takes none of the file's away has drawn them.
+    fn drawn_then(&self, before: &Layout, after: &Layout) -> Arc<Grid<Tile, bool>> {
+        if before.walls == after.walls {
+            return self.drawn.clone();
+        }
+        let has_wall = |layout: &Layout, tile| layout.walls.get(tile).flatten().is_some();
+        let is_move = before.wall_tiles().any(|(tile, _)| !has_wall(after, tile) && !self.was_drawn(tile));
+        let is_drawn =
+            |tile| has_wall(after, tile) && if has_wall(before, tile) { self.was_drawn(tile) } else { !is_move };
+        Arc::new(Grid::from_fn(after.size, is_drawn))
+    }
+
+    pub fn was_drawn(&self, tile: Tile) -> bool {
+        self.drawn.get(tile) == Some(true)
+    }
+
+    /// Pairs the file's buildings with the edited ones. One that was deleted and put back on its tile keeps its line.
     pub fn pairs<'a>(&self, old: &'a [Placed], new: &'a [Placed]) -> Pairs<'a, Placed> {
-        let mut pairs = Pairs { successors: self.0.to_vec(), ..Pairs::new(old, new) };
-        self.0.iter().flatten().for_each(|&place| pairs.taken[place] = true);
-        pairs.join_by(|&it| it);
+        let mut pairs = Pairs { successors: self.buildings.to_vec(), ..Pairs::new(old, new) };
+        self.buildings.iter().flatten().for_each(|&place| pairs.taken[place] = true);
         pairs.join_by(|it| (it.kind, it.at));
-        pairs.join_by(|it| (it.kind, it.grade));
-        pairs.join_by(|it| it.kind);
         pairs
     }
 }

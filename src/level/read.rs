@@ -4,7 +4,7 @@ use super::{Layout, Placed, Squad, lints, walls::WallSheet};
 use crate::{
     lattice::{Grid, MAX_SIDE, Size, Tile, TileBox},
     rules::{Grade, Rules, Unit, read_grade, read_wall_cost},
-    source::{Error, Node, Reader, Record, Report, Source},
+    source::{Error, FileKind, Node, Reader, Record, Report, Source},
 };
 
 /// The most troops that an army may hold.
@@ -17,7 +17,7 @@ pub(super) const SQUAD_KEYS: [&str; 3] = ["kind", "count", "level"];
 
 pub(super) fn root<'a>(reader: &'a Reader<'a>) -> Option<Record<'a>> {
     let keys = ["format", "name", "hint", "size", "border", "wall_cost", "allow", "buildings", "walls", "army"];
-    reader.root("a level", FORMAT, &keys)
+    reader.root(FileKind::Level, FORMAT, &keys)
 }
 
 pub(super) fn layout(source: &Source, rules: &Rules) -> Result<(Layout, Report), Error> {

@@ -1,5 +1,7 @@
 //! Saves an edited layout as the fewest changes to the text that it came from.
 
+use std::sync::Arc;
+
 use super::{
     Layout, Level, Placed, Squad,
     moves::Moves,
@@ -11,28 +13,43 @@ use super::{
 };
 use crate::{
     lattice::{Grid, Tile, TileBox},
-    rules::Grade,
-    source::{Error, Node, Reader, Record},
+    rules::{Grade, Rules},
+    source::{Error, Node, Reader, Record, Source, Span, quote},
 };
 
 impl Level {
     /// This level changed to `layout`. Its text keeps every comment, and every entry that the change left alone.
     pub fn edited(&self, layout: &Layout) -> Result<Self, Error> {
-        self.edited_along(layout, &Lineage::of(&self.layout).then(&self.layout, layout))
+        self.edited_along(layout, &Lineage::between(&self.layout, &self.layout).then(&self.layout, layout))
     }
 
     /// Like [`edited`](Self::edited), for a layout that is many edits away.
     pub(super) fn edited_along(&self, layout: &Layout, lineage: &Lineage) -> Result<Self, Error> {
         let reader = Reader::new(&self.source);
-        let Some(root) = read::root(&reader) else { return reader.finish(None).map(|(level, _)| level) };
+        let Some(root) = read::root(&reader) else { return Err(reader.error()) };
         let mut save =
             Save { level: self, layout, root, splices: Splices::new(self.source.text()), new_keys: Vec::new() };
         save.settings();
         save.buildings(lineage);
-        save.walls();
+        save.walls(lineage);
         save.army();
         save.splices.extend_root(&save.root, &save.new_keys);
-        Self::parse(&self.source.with_text(&save.splices.apply()), &self.rules)
+        Self::read_back(&self.source.with_text(&save.splices.apply()), layout, &self.rules)
+    }
+
+    /// Reads text that was written to hold `intended`, and fails unless it does.
+    pub fn read_back(source: &Source, intended: &Layout, rules: &Arc<Rules>) -> Result<Self, Error> {
+        let level = Self::parse(source, rules)?;
+        // A building that was deleted and put back keeps its line in the file, wherever it is in the editor's list.
+        let sorted = |layout: &Layout| {
+            let mut layout = layout.clone();
+            layout.buildings.sort_by_key(|placed| placed.at);
+            layout
+        };
+        if sorted(&level.layout) != sorted(intended) {
+            return Err(Error::new(format!("{}: the edited text would not read back as this level", source.name())));
+        }
+        Ok(level)
     }
 }
 
@@ -46,15 +63,21 @@ struct Save<'a> {
 }
 
 impl<'a> Save<'a> {
+    /// A new key as the file writes its others: in quotes, if it is written as a map.
+    fn root_key(&self, key: &str) -> String {
+        let is_quoted = |(span, _): (Span, Node)| self.level.source.text()[span].ends_with(['"', '#']);
+        if self.root.written().next().is_some_and(is_quoted) { quote(key) } else { key.into() }
+    }
+
     fn settings(&mut self) {
         let mut added = Vec::new();
         for ((key, old), (_, new)) in self.level.layout.settings().into_iter().zip(self.layout.settings()) {
             match (self.root.as_written(key), new) {
                 (_, new) if new == old => {}
-                (Some((_, node)), Some(new)) => self.splices.replace(node.outer_span(), new),
-                (Some((_, node)), None) if key == "wall_cost" => self.splices.replace(node.outer_span(), "None"),
-                (Some((_, node)), None) => self.splices.replace(node.outer_span(), "\"\""),
-                (None, new) => added.extend(new.map(|new| format!("{key}: {new}"))),
+                (Some((_, node)), Some(new)) => self.splices.set_value(node, &new),
+                (Some((_, node)), None) if key == "wall_cost" => self.splices.set_value(node, "None"),
+                (Some((_, node)), None) => self.splices.set_value(node, "\"\""),
+                (None, new) => added.extend(new.map(|new| format!("{}: {new}", self.root_key(key)))),
             }
         }
         if let Some((key, _)) = self.root.as_written("buildings") {
@@ -118,15 +141,16 @@ impl<'a> Save<'a> {
 
     fn add_list(&mut self, key: &'static str, entries: Vec<String>) {
         match self.root.as_written(key) {
-            Some((_, none)) => self.splices.replace(none.outer_span(), format!("[{}]", entries.join(", "))),
-            None => self
-                .new_keys
-                .push(format!("{key}: [\n{}]", entries.iter().map(|it| format!("    {it},\n")).collect::<String>())),
+            Some((_, none)) => self.splices.set_value(none, &format!("[{}]", entries.join(", "))),
+            None => {
+                let lines: String = entries.iter().map(|it| format!("    {it},\n")).collect();
+                self.new_keys.push(format!("{}: [\n{lines}]", self.root_key(key)));
+            }
         }
     }
 
     /// Drops the shapes of which nothing is left, changes moved ones and sketches in place, and appends whatever else changed.
-    fn walls(&mut self) {
+    fn walls(&mut self, lineage: &Lineage) {
         let (old, new) = (&self.level.layout, self.layout);
         if (&old.walls, old.buildable()) == (&new.walls, new.buildable()) {
             return;
@@ -139,7 +163,7 @@ impl<'a> Save<'a> {
                 *survives[entry].get_or_insert(false) |= wanted(tile) == grade;
             }
         }
-        let (mut kept, mut moves) = (Vec::new(), Moves::new(old, new));
+        let (mut kept, mut moves) = (Vec::new(), Moves::new(old, new, lineage));
         for ((node, mut shape), mut survives) in sheet.entries.into_iter().zip(survives) {
             if let Shape::Outline(area, grade) = shape
                 && survives.is_some()
@@ -182,7 +206,7 @@ impl<'a> Save<'a> {
         let Some(record) = node.record(keys) else { return };
         for (key, value) in values {
             match record.as_written(key) {
-                Some((_, node)) => self.splices.replace(node.outer_span(), value),
+                Some((_, node)) => self.splices.set_value(node, &value),
                 None => self.splices.extend_entry(&record, key, &value),
             }
         }

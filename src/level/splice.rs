@@ -1,6 +1,6 @@
 //! Small changes to a RON file's text that leave every other byte alone.
 
-use crate::source::{Node, Record, Span};
+use crate::source::{Node, Record, Span, TokenKind, has_comment, tokens};
 
 /// A set of changes to one text. No two may overlap.
 pub(super) struct Splices<'a> {
@@ -18,6 +18,18 @@ impl<'a> Splices<'a> {
         self.changes.push((span, with.into()));
     }
 
+    /// Gives a key another value. Comments inside the old one stay.
+    pub fn set_value(&mut self, node: Node, value: &str) {
+        if !has_comment(&self.text[node.outer_span()]) {
+            return self.replace(node.outer_span(), value);
+        }
+        let numbers = tokens(value).filter(|token| token.kind == TokenKind::Word);
+        match node.items() {
+            Some(pair) => pair.into_iter().zip(numbers).for_each(|(old, new)| self.replace(old.span(), new.text)),
+            None => self.replace(node.span(), value),
+        }
+    }
+
     fn insert(&mut self, at: usize, text: impl Into<String>) {
         self.replace(at..at, text);
     }
@@ -31,7 +43,7 @@ impl<'a> Splices<'a> {
     /// Removes an entry of a list or record, with its line if that leaves it empty. Comments stay.
     pub fn remove(&mut self, entry: Span, comma: Option<usize>) {
         let (written, mut end) = (&self.text[entry.clone()], entry.end);
-        if written.contains("//") || written.contains("/*") {
+        if has_comment(written) {
             // The comments inside it stay too, so all of it becomes one.
             comma.into_iter().for_each(|comma| self.replace(comma..comma + 1, ""));
             return self.replace(entry, format!("// {}{}", written.replace('\n', "\n// "), self.newline));
@@ -61,28 +73,39 @@ impl<'a> Splices<'a> {
             self.insert(end, ",");
         }
         let newline = self.newline;
-        let lines = |indent: &str| -> String {
-            entries
-                .iter()
-                .map(|it| format!("{indent}{},{newline}", it.replace('\n', &format!("{newline}{indent}"))))
-                .collect()
-        };
         match self.indent(close) {
             Some(outer) => {
                 let inner = sibling.and_then(|at| self.indent(at)).map_or(format!("{outer}    "), String::from);
-                self.insert(close - outer.len(), lines(&inner));
+                self.insert(close - outer.len(), self.lines(&inner, entries));
             }
             None => {
                 let line = &self.text[self.text[..close].rfind('\n').map_or(0, |at| at + 1)..close];
                 let outer = &line[..line.len() - line.trim_start_matches([' ', '\t']).len()];
-                self.insert(close, format!("{newline}{}{outer}", lines(&format!("{outer}    "))));
+                self.insert(close, format!("{newline}{}{outer}", self.lines(&format!("{outer}    "), entries)));
             }
         }
     }
 
     /// Adds entries to the end of a list, of whose old entries `last` is the last to stay.
     pub fn extend_list(&mut self, list: Node, last: Option<Node>, entries: &[String]) {
-        self.append(list.span().end - 1, last, last.map(|last| last.outer_span().start), entries);
+        let close = list.span().end - 1;
+        let kept_end = last.map_or(list.span().start + 1, |it| it.comma().map_or(it.outer_span().end, |at| at + 1));
+        let sibling = last.map(|last| last.outer_span().start);
+        // Beneath the comments that removed entries leave behind, new ones would seem to be what those describe.
+        let first_removed = tokens(&self.text[kept_end..close]).find(|token| token.kind != TokenKind::Comment);
+        let next_line = self.text[kept_end..close].find('\n').map(|at| kept_end + at + 1);
+        match first_removed.map(|token| kept_end + token.start).zip(next_line) {
+            Some((removed, line)) if line <= removed && !self.text[kept_end..line].contains("/*") => {
+                let indent = self.indent(sibling.unwrap_or(removed)).or(self.indent(removed)).unwrap_or_default();
+                self.insert(line, self.lines(indent, entries));
+            }
+            _ => self.append(close, last, sibling, entries),
+        }
+    }
+
+    fn lines(&self, indent: &str, entries: &[String]) -> String {
+        let line_break = format!("{}{indent}", self.newline);
+        entries.iter().map(|it| format!("{indent}{},{}", it.replace('\n', &line_break), self.newline)).collect()
     }
 
     /// Adds a key to the end of a one-line record.

@@ -307,18 +307,18 @@ impl Raid {
         self.hashes.as_deref().unwrap_or_default()
     }
 
-    /// A fingerprint of everything that decides how the raid goes on.
+    /// The troops of the army that may still be deployed.
+    pub fn troops_in_reserve(&self) -> u32 {
+        self.world.resource::<Reserve>().troops
+    }
+
+    /// Every wall tile, fallen or not.
+    pub fn walls(&self) -> impl Iterator<Item = Wall> {
+        self.world.resource::<Register>().walls.values().iter().flatten().filter_map(|&it| self.world.get(it).copied())
+    }
+
+    /// A fingerprint of all that can be observed.
     pub fn hash(&self) -> StateHash {
-        let (world, register) = (&self.world, self.world.resource::<Register>());
-        let buildings =
-            self.buildings().map(|(it, weapon)| (it.id, it.health.left, weapon.map(|it| (it.target(), it.fired_at))));
-        StateHash::default()
-            .and((self.now(), self.score(), world.resource::<Reserve>(), world.resource::<Dice>().0.clone().next_u64()))
-            .and((register.wall_cost, register.wall_damage))
-            .and_all(self.troops())
-            .and_all(buildings)
-            .and_all(self.traps().map(|trap| (trap.id, trap.state)))
-            .and_all(self.shots().iter().map(|shot| (shot.from, shot.to, shot.lands_at)))
-            .and_all(self.spells().iter())
+        StateHash::of(self)
     }
 }

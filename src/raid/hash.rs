@@ -1,66 +1,79 @@
-//! A fingerprint of a raid's state, the same on every platform.
+//! A fingerprint of what can be observed of a raid, the same on every platform and however the state is stored.
+//!
+//! Each thing is a [`Fact`] followed by whole numbers. The hash is the sum of the things' XXH3 hashes, so their order
+//! does not matter, and a new kind of thing changes only the hashes of raids that have one.
 
-use std::{
-    fmt,
-    hash::{Hash, Hasher},
-};
+use std::fmt;
 
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-/// Equal for two raids in the same state.
+use super::{Raid, TrapState};
+
+/// Equal for two raids that look the same.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct StateHash(pub u64);
 
+/// Saved replays depend on these numbers.
+#[derive(Clone, Copy)]
+enum Fact {
+    Raid = 1,
+    Troop = 2,
+    Building = 3,
+    Wall = 4,
+    Trap = 5,
+    Shot = 6,
+    Spell = 7,
+}
+
 impl StateHash {
-    /// Takes in one more part of the state.
-    pub(super) fn and(self, part: impl Hash) -> Self {
-        let mut hasher = Portable(self.0);
-        part.hash(&mut hasher);
-        Self(hasher.finish())
+    fn add<const N: usize>(&mut self, fact: Fact, numbers: [i64; N]) {
+        self.0 = self.0.wrapping_add(xxh3_64_with_seed(numbers.map(i64::to_le_bytes).as_flattened(), fact as u64));
     }
 
-    /// Takes in a set of parts, whatever their order.
-    pub(super) fn and_all(self, parts: impl Iterator<Item = impl Hash>) -> Self {
-        self.and(parts.map(|part| Self::default().and(part).0).fold(0, u64::wrapping_add))
+    pub(super) fn of(raid: &Raid) -> Self {
+        let mut hash = Self::default();
+        let wall_cost = raid.wall_cost().map_or(0, |cost| cost.get().into());
+        hash.add(Fact::Raid, [raid.now().0.into(), raid.is_over().into(), raid.troops_in_reserve().into(), wall_cost]);
+        for it in raid.troops() {
+            let at = it.mover.spot();
+            let kind = it.troop.kind.index() as i64;
+            let grade = it.troop.grade.number().into();
+            hash.add(Fact::Troop, [it.troop.id.0.into(), kind, grade, at.x.into(), at.y.into(), it.health.left.0]);
+        }
+        for (building, _) in raid.buildings() {
+            hash.add(Fact::Building, [building.id.0.into(), building.health.left.0]);
+        }
+        for wall in raid.walls() {
+            hash.add(
+                Fact::Wall,
+                [wall.tile.x.into(), wall.tile.y.into(), wall.grade.number().into(), wall.health.left.0],
+            );
+        }
+        for trap in raid.traps() {
+            let stage = match trap.state {
+                TrapState::Hidden => 0,
+                TrapState::Lit(_) => 1,
+                TrapState::Spent(_) => 2,
+            };
+            hash.add(Fact::Trap, [trap.id.0.into(), stage]);
+        }
+        for shot in raid.shots() {
+            hash.add(Fact::Shot, [shot.from.0.into(), shot.to.x.into(), shot.to.y.into(), shot.lands_at.0.into()]);
+        }
+        for spell in raid.spells() {
+            let at = spell.centre;
+            let kind = spell.kind.index() as i64;
+            hash.add(
+                Fact::Spell,
+                [kind, spell.grade.number().into(), at.x.into(), at.y.into(), spell.cast_at.0.into()],
+            );
+        }
+        hash
     }
 }
 
 impl fmt::Display for StateHash {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{:016x}", self.0)
-    }
-}
-
-/// Takes integers by value, so that neither byte order nor the width of `usize` matters.
-struct Portable(u64);
-
-impl Hasher for Portable {
-    fn finish(&self) -> u64 {
-        xxh3_64(&self.0.to_le_bytes())
-    }
-
-    fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
-    }
-
-    #[inline]
-    fn write_u64(&mut self, number: u64) {
-        // Each step can be undone, so no single change to the state can be missed.
-        self.0 = (self.0.rotate_left(29) ^ number).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    }
-
-    #[inline]
-    fn write_u32(&mut self, number: u32) {
-        self.write_u64(number.into());
-    }
-
-    #[inline]
-    fn write_u16(&mut self, number: u16) {
-        self.write_u64(number.into());
-    }
-
-    #[inline]
-    fn write_usize(&mut self, number: usize) {
-        self.write_u64(number as u64);
     }
 }

@@ -69,8 +69,6 @@ pub(super) struct Register {
     pub wall_cost: Option<WallCost>,
     pub fallen_buildings: Vec<BuildingId>,
     pub fallen_walls: Vec<Tile>,
-    /// The damage to walls so far, each blow weighted by its tile, which spares the state hash a walk over them.
-    pub wall_damage: u64,
 }
 
 impl Register {
@@ -81,7 +79,6 @@ impl Register {
             wall_cost: level.layout.wall_cost,
             fallen_buildings: Vec::new(),
             fallen_walls: Vec::new(),
-            wall_damage: 0,
         }
     }
 
@@ -121,8 +118,6 @@ impl Structures<'_, '_> {
     pub fn hurt_wall(&mut self, tile: Tile, damage: Hp) {
         let entity = self.register.walls.get(tile).flatten();
         let Some(mut wall) = entity.and_then(|entity| self.walls.get_mut(entity).ok()) else { return };
-        let weight = (tile.y << 9 | tile.x << 1 | 1) as u64;
-        self.register.wall_damage = self.register.wall_damage.wrapping_add(weight.wrapping_mul(damage.0 as u64));
         if wall.health.hurt(damage, self.now.0) {
             self.register.fallen_walls.push(tile);
         }

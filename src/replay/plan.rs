@@ -4,7 +4,7 @@ use super::orders;
 use crate::{
     level::Level,
     raid::{Order, Raid, Timed},
-    source::{Error, Reader, Source},
+    source::{Error, FileKind, Reader, Source},
 };
 
 /// Orders that have been checked against a level.
@@ -17,7 +17,7 @@ impl Plan {
     /// Reads a plan, or reports every error in it.
     pub fn parse(source: &Source, level: &Level) -> Result<Self, Error> {
         let reader = Reader::new(source);
-        let list = reader.root("a plan", 1, &["orders", "format"]).and_then(|root| root.need("orders"));
+        let list = reader.root(FileKind::Plan, 1, &["orders", "format"]).and_then(|root| root.need("orders"));
         let plan = list.map(|list| Self { orders: orders::read(list, level, false) });
         Ok(reader.finish(plan)?.0)
     }

@@ -2,15 +2,33 @@
 
 use std::{fmt, fmt::Write, path::Path, sync::Arc};
 
+use ron::value::RawValue;
+use serde::Deserialize;
+
 use super::{Plan, orders};
 use crate::{
     level::Level,
     raid::{HASH_PERIOD, LAST_TICK, Raid, StateHash},
     rules::{Rules, Ticks},
-    source::{Error, Node, Reader, Record, Source, quote},
+    source::{Error, FileKind, Node, Reader, Source, quote},
 };
 
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
+
+/// A replay's file. The orders and the hashes are read a value at a time, to place their errors.
+#[derive(Deserialize)]
+#[serde(rename = "Replay", deny_unknown_fields)]
+struct ReplayFile<'a> {
+    format: Option<u32>,
+    title: Option<String>,
+    seed: u64,
+    #[serde(borrow)]
+    ticks: &'a RawValue,
+    orders: &'a RawValue,
+    hashes: Option<&'a RawValue>,
+    level: String,
+    rules: String,
+}
 
 /// One recorded raid.
 #[derive(Clone, Debug)]
@@ -19,7 +37,7 @@ pub struct Replay {
     seed: u64,
     plan: Plan,
     ticks: Ticks,
-    /// The state after every [`HASH_PERIOD`], and then the last.
+    /// The state after every [`HASH_PERIOD`], and then the last. Empty in a replay migrated from format 1.
     hashes: Vec<StateHash>,
 }
 
@@ -55,6 +73,11 @@ impl Replay {
         self.ticks
     }
 
+    /// Whether [`verify`](Self::verify) can check more than its length.
+    pub fn has_hashes(&self) -> bool {
+        !self.hashes.is_empty()
+    }
+
     /// The raid at tick 0, with all its orders to come.
     pub fn raid(&self) -> Result<Raid, Error> {
         let mut raid = Raid::recorded(self.level.clone(), self.seed)?;
@@ -63,10 +86,10 @@ impl Replay {
 
     /// Compares a rerun, as far as it has got, with the recording.
     pub fn divergence(&self, rerun: &Raid) -> Option<Divergence> {
-        let (last, periodic) = self.hashes.split_last()?;
+        let (periodic, last) = self.hashes.split_at(self.hashes.len().saturating_sub(1));
         let first = rerun.hashes().iter().zip(periodic).position(|(now, then)| now != then);
-        let at_end =
-            (rerun.is_over() && rerun.now() < self.ticks) || (rerun.now() == self.ticks && rerun.hash() != *last);
+        let ends_early = rerun.is_over() && rerun.now() < self.ticks;
+        let at_end = ends_early || (rerun.now() == self.ticks && last.iter().any(|&last| rerun.hash() != last));
         first.map(|index| Ticks((index as u32 + 1) * HASH_PERIOD.0)).or(at_end.then(|| rerun.now())).map(Divergence)
     }
 
@@ -81,39 +104,37 @@ impl Replay {
     /// Reads a replay, or reports every error in it.
     pub fn parse(source: &Source) -> Result<Self, Error> {
         let reader = Reader::new(source);
-        let keys = ["format", "title", "seed", "ticks", "orders", "hashes", "level", "rules"];
-        let replay = match reader.root("a replay", FORMAT, &keys) {
-            Some(root) => Self::read(&root, source.name())?,
-            None => None,
+        let Some(file) = reader.derive::<ReplayFile>(FileKind::Replay, FORMAT) else { return Err(reader.error()) };
+        let embedded = |part: &str, text: &str| Source::new(&format!("{} (its {part})", source.name()), text);
+        let mut level = Level::parse(&embedded("level", &file.level), &Rules::parse(&embedded("rules", &file.rules))?)?;
+        if let Some(title) = file.title {
+            level.source = Source::new(&format!("{title}.ron"), &file.level);
+        }
+        let ticks = reader.node(file.ticks, "ticks").int(0..=LAST_TICK.0).map(Ticks);
+        let plan = Plan { orders: orders::read(reader.node(file.orders, "orders"), &level, true) };
+        // Those of format 1 were taken over how that version laid its state out in memory.
+        let hashes = match file.hashes.filter(|_| file.format > Some(1)) {
+            Some(list) => read_hashes(reader.node(list, "hashes"), ticks),
+            None => Some(Vec::new()),
         };
+        let level = Arc::new(level);
+        let replay = ticks.zip(hashes).map(|(ticks, hashes)| Self { level, seed: file.seed, plan, ticks, hashes });
         Ok(reader.finish(replay)?.0)
-    }
-
-    fn read(root: &Record, name: &str) -> Result<Option<Self>, Error> {
-        let embedded = |key| Some(Source::new(&format!("{name} (its {key})"), &root.need(key)?.string()?));
-        let seed = root.need("seed").and_then(|node| node.int(0..=u64::MAX));
-        let ticks = root.need("ticks").and_then(|node| node.int(0..=LAST_TICK.0)).map(Ticks);
-        let hashes = root.need("hashes").and_then(|list| read_hashes(list, ticks));
-        let (orders, title) = (root.need("orders"), root.get("title").and_then(Node::string));
-        let Some((level, rules)) = embedded("level").zip(embedded("rules")) else { return Ok(None) };
-        let mut level = Level::parse(&level, &Rules::parse(&rules)?)?;
-        level.source =
-            title.map_or(level.source.clone(), |title| Source::new(&format!("{title}.ron"), level.source.text()));
-        let plan = orders.map(|list| Plan { orders: orders::read(list, &level, true) });
-        let parts = seed.zip(ticks).zip(plan.zip(hashes));
-        Ok(parts.map(|((seed, ticks), (plan, hashes))| Self { level: Arc::new(level), seed, plan, ticks, hashes }))
     }
 
     /// The text of its file.
     pub fn to_ron(&self) -> String {
-        let (title, seed, ticks) = (quote(self.level.title()), self.seed, self.ticks.0);
+        let Self { seed, ticks: Ticks(ticks), .. } = self;
+        let title = quote(&self.level.title());
         let mut text = format!(
             "(\n    format: {FORMAT},\n    title: {title},\n    seed: {seed},\n    ticks: {ticks},\n    orders: [\n"
         );
         for &order in &self.plan.orders {
             let _ = writeln!(text, "        {},", orders::print(order, &self.level.rules));
         }
-        text += "    ],\n    hashes: [\n";
+        if self.has_hashes() {
+            text += "    ],\n    hashes: [\n";
+        }
         for line in self.hashes.chunks(5) {
             let _ = writeln!(text, "       {}", line.iter().map(|hash| format!(" 0x{hash},")).collect::<String>());
         }

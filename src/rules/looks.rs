@@ -1,10 +1,8 @@
 //! The pictures that a rules file can name.
 
-use include_dir::{Dir, include_dir};
+use crate::source::{Node, Span, find_name};
 
-use crate::source::{Node, find_name};
-
-static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/art");
+const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/art.rs"));
 
 /// The pictures that are part of the game and not of any kind.
 const SHEETS: [&str; 6] = ["effects", "icons", "logo", "rubble", "scenery", "wall"];
@@ -14,8 +12,8 @@ const SHEETS: [&str; 6] = ["effects", "icons", "logo", "rubble", "scenery", "wal
 pub enum Look {
     /// One of the game's own pictures: see [`built_in_art`].
     BuiltIn(&'static str),
-    /// An SVG file, relative to the rules.
-    File(String),
+    /// An SVG file, relative to the rules, and where they name it.
+    File(String, Span),
 }
 
 impl Look {
@@ -26,18 +24,18 @@ impl Look {
 
     pub(super) fn read(node: Node) -> Option<Self> {
         let name = node.word()?;
-        if name.to_lowercase().ends_with(".svg") { Some(Self::File(name)) } else { node.choice(choices()) }
+        if name.to_lowercase().ends_with(".svg") { Some(Self::File(name, node.span())) } else { node.choice(choices()) }
     }
 }
 
 fn choices<'a>() -> impl Iterator<Item = (&'a str, Look)> + Clone {
-    let names = BUILT_IN.entries().iter().filter_map(|entry| entry.path().file_stem()?.to_str());
+    let names = BUILT_IN.iter().map(|&(name, _)| name);
     names.filter(|name| !SHEETS.contains(name)).map(|name| (name, Look::BuiltIn(name)))
 }
 
 /// The SVG text of one of the game's own pictures.
 pub fn built_in_art(name: &str) -> Option<&'static str> {
-    BUILT_IN.get_file(format!("{name}.svg"))?.contents_utf8()
+    BUILT_IN.iter().find(|(known, _)| *known == name).map(|&(_, text)| text)
 }
 
 /// What a shot is drawn as.

@@ -10,7 +10,7 @@ use std::{
 };
 
 pub use looks::{Look, Missile, built_in_art};
-pub use read::{read_grade, read_wall_cost};
+pub(crate) use read::{read_grade, read_wall_cost};
 pub use units::{Grade, Graded, Hp, Length, Percent, Ticks};
 
 use crate::{
@@ -297,6 +297,12 @@ impl Rules {
     /// Reads and checks a rules file.
     pub fn parse(source: &Source) -> Result<Arc<Self>, Error> {
         read::rules(source).map(Arc::new)
+    }
+
+    /// The name and art of every kind.
+    pub fn labels(&self) -> impl Iterator<Item = &Label> {
+        let units = self.unit_names().map(|(_, unit)| &self[unit]);
+        units.chain(self.buildings.iter().map(|rule| &rule.label))
     }
 
     /// The names of troops and spells.

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::*;
 use crate::{
     lattice::MAX_BUILDING_TILES,
-    source::{Node, Reader, Record, Span, fold_name},
+    source::{FileKind, Node, Reader, Record, Span, fold_name},
 };
 
 const FORMAT: u32 = 1;
@@ -21,19 +21,19 @@ const CLASSES: [(&str, Class); 3] =
     [("defense", Class::Defense), ("resource", Class::Resource), ("other", Class::Other)];
 
 /// A `level` from 1 to 5, which defaults to 1.
-pub fn read_grade(record: &Record) -> Option<Grade> {
+pub(crate) fn read_grade(record: &Record) -> Option<Grade> {
     record.or("level", 1, |node| node.int(1..=5)).map(Grade::clamped)
 }
 
 /// A wall cost from 1 to 200.
-pub fn read_wall_cost(node: Node) -> Option<WallCost> {
+pub(crate) fn read_wall_cost(node: Node) -> Option<WallCost> {
     WallCost::new(node.int(WallCost::RANGE)?)
 }
 
 pub(super) fn rules(source: &Source) -> Result<Rules, Error> {
     let reader = Reader::new(source);
     let keys = ["format", "walls", "troops", "buildings", "traps", "spells"];
-    let rules = reader.root("rules", FORMAT, &keys).and_then(|root| {
+    let rules = reader.root(FileKind::Rules, FORMAT, &keys).and_then(|root| {
         let mut names = Names(Vec::new());
         let walls = root.need("walls").and_then(walls);
         let troops = names.entries(root.need("troops"), troop);

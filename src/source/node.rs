@@ -11,7 +11,10 @@ use std::{
 use ron::value::RawValue;
 use serde::{Deserialize, Deserializer, de};
 
-use super::{Error, Problem, Report, Severity, Source, Span};
+use super::{
+    Error, FileKind, Problem, Report, Severity, Source, Span, TokenKind, find_name, has_comment, names::nearest, shown,
+    syntax, tokens, unknown_name,
+};
 
 const MAX_LISTED_PROBLEMS: usize = 1_000;
 
@@ -29,23 +32,38 @@ impl<'a> Reader<'a> {
         Self { source, problems: RefCell::default(), unlisted: Cell::new(0), failed: Cell::new(false) }
     }
 
+    pub fn source(&self) -> &'a Source {
+        self.source
+    }
+
     /// The file's outermost `( .. )`. Its `format` key, if any, may be at most `newest_format`.
-    pub fn root(&'a self, what: &'static str, newest_format: u32, keys: &[&'static str]) -> Option<Record<'a>> {
+    pub fn root(&'a self, kind: FileKind, newest_format: u32, keys: &[&'static str]) -> Option<Record<'a>> {
+        let entries = self.check_header(kind, newest_format)?;
         let text = self.source.text();
-        let entries = ron::from_str::<Entries>(text).map_err(|error| self.report(self.syntax(what, &error))).ok()?;
-        let start = entries.0.first().map_or(0, |(key, raw)| self.key_span(key, raw.get_ron()).start);
-        let node = Node { reader: self, text: &text[start..], written: text, padded: text, what };
-        // A newer file's other keys would only bury this message.
+        let start = entries.0.first().map_or(0, |(_, raw)| self.key_span(0, raw.get_ron()).start);
+        let node = Node { reader: self, text: &text[start..], written: text, padded: text, what: "the file" };
+        Some(node.checked_record(entries, keys))
+    }
+
+    /// Reports what would make every other message beside the point: bad syntax, another kind of file, a newer format.
+    pub(super) fn check_header(&'a self, kind: FileKind, newest_format: u32) -> Option<Entries<'a>> {
+        let text = self.source.text();
+        let entries = ron::from_str::<Entries>(text);
+        if let Some(other) = FileKind::of(text).filter(|&other| other != kind && entries.is_ok()) {
+            let opening = tokens(text).find(|it| it.kind != TokenKind::Comment).map_or(0..0, |it| it.span());
+            self.report(Problem::error(opening, format!("this is {other}, not {kind}")));
+            return None;
+        }
+        let entries = entries.map_err(|error| self.report(syntax::explain(text, kind, &error))).ok()?;
         if let Some((_, raw)) = entries.0.iter().find(|(key, _)| key == "format") {
             let format = self.node(raw, "format");
             let number = format.int(1..=u32::MAX)?;
             if number > newest_format {
                 let message = format!("format {number} is newer than this Flowraid reads (up to {newest_format})");
-                self.report(format.problem(message).help("update Flowraid"));
-                return None;
+                return format.reject(format.problem(message).help("update Flowraid"));
             }
         }
-        Some(node.checked_record(entries, keys))
+        Some(entries)
     }
 
     /// Notes a problem.
@@ -70,11 +88,16 @@ impl<'a> Reader<'a> {
 
     /// The value and its warnings, or every problem if any is an error.
     pub fn finish<T>(&self, value: Option<T>) -> Result<(T, Report), Error> {
-        let report = Report::new(self.source.clone(), self.problems.take(), self.unlisted.get());
-        match value {
-            Some(value) if !self.failed() => Ok((value, report)),
-            _ => Err(report.into()),
-        }
+        value.filter(|_| !self.failed()).map(|value| (value, self.take_report())).ok_or_else(|| self.error())
+    }
+
+    /// Every problem, once reading has failed.
+    pub fn error(&self) -> Error {
+        self.take_report().into()
+    }
+
+    fn take_report(&self) -> Report {
+        Report::new(self.source.clone(), self.problems.take(), self.unlisted.get())
     }
 
     fn span(&self, part: &str) -> Span {
@@ -82,47 +105,27 @@ impl<'a> Reader<'a> {
         start..start + part.len()
     }
 
-    fn key_span(&self, key: &str, padded_value: &str) -> Span {
+    /// The key before a value. `from` is any earlier place that is between two tokens.
+    fn key_span(&self, from: usize, padded_value: &str) -> Span {
         let end = self.span(padded_value).start;
-        self.source.text()[..end].rfind(key).map_or(end..end, |start| start..start + key.len())
+        let lead_in = tokens(&self.source.text()[from..end]);
+        let key = lead_in.filter(|it| it.kind != TokenKind::Comment && !it.is(':')).last();
+        key.map_or(end..end, |key| from + key.start..from + key.end())
     }
 
     /// Looks through `Some(..)`.
-    fn node(&'a self, raw: &'a RawValue, what: &'static str) -> Node<'a> {
+    pub fn node(&'a self, raw: &'a RawValue, what: &'static str) -> Node<'a> {
         let padded = raw.get_ron();
-        // `RawValue::trim` parses again, which only comments make necessary.
-        let written = if padded.contains('/') { raw.trim().get_ron() } else { padded.trim() };
+        let written = if has_comment(padded) { without_outer_comments(padded) } else { padded.trim() };
         let wrapped = written.starts_with("Some").then(|| ron::from_str::<Option<&RawValue>>(written).ok()).flatten();
         let text = wrapped.flatten().map_or(written, |inner| self.node(inner, what).text);
         Node { reader: self, text, written, padded, what }
     }
+}
 
-    fn syntax(&self, what: &str, error: &ron::error::SpannedError) -> Problem {
-        let text = self.source.text();
-        let place = error.span.end;
-        let line: usize = text.split_inclusive('\n').take(place.line.saturating_sub(1)).map(str::len).sum();
-        let column: usize = text[line..].chars().take(place.col.saturating_sub(1)).map(char::len_utf8).sum();
-        let at = (line + column).min(text.trim_end().len());
-        let next = text.trim_end()[at..].chars().next();
-        let span = at..at + next.map_or(0, char::len_utf8);
-        if text.trim().is_empty() {
-            return Problem::error(span, format!("the file is empty; {what} is written as `( key: value, .. )`"));
-        }
-        let cause = match error.code {
-            ron::Error::ExceededRecursionLimit => "brackets are nested too deeply".into(),
-            ref code => code.to_string(),
-        };
-        let problem = Problem::error(span, format!("cannot read this as {what}: {}", shorten(&cause, 200)));
-        match next {
-            None => problem.help("the file ends too early: it is cut short, or a bracket is not closed"),
-            Some('“' | '”' | '‘' | '’' | '\'') => problem.help("text goes between plain double quotes: \"..\""),
-            Some('#' | ';') => problem.help("a comment starts with `//`"),
-            Some(other) if !other.is_ascii() => {
-                problem.help(format!("U+{:04X} belongs only in text and comments", other as u32))
-            }
-            Some(_) => problem,
-        }
-    }
+fn without_outer_comments(text: &str) -> &str {
+    let mut code = tokens(text).filter(|token| token.kind != TokenKind::Comment);
+    code.next().map_or(text, |first| &text[first.start..code.last().unwrap_or(first).end()])
 }
 
 /// One value of the file. A reading method that returns `None` has reported why.
@@ -159,8 +162,7 @@ impl<'a> Node<'a> {
     pub fn closing_bracket(self) -> usize {
         let from = self.comma().map_or(self.reader.span(self.padded).end, |comma| comma + 1);
         let rest = &self.reader.source.text()[from..];
-        // Making a deserializer skips blanks and comments.
-        ron::Deserializer::from_str(rest).map_or(from, |it| self.reader.span(it.remainder()).start)
+        from + tokens(rest).find(|token| token.kind != TokenKind::Comment).map_or(0, |bracket| bracket.start)
     }
 
     /// The word that the value starts with: `Rect` in `Rect(..)`.
@@ -186,7 +188,7 @@ impl<'a> Node<'a> {
 
     /// Reports that the value should have been something else.
     pub fn expected<T>(self, wanted: impl Display) -> Option<T> {
-        self.fail(format!("`{}` must be {wanted}, not `{}`", self.what, shorten(self.text, 40)))
+        self.fail(format!("`{}` must be {wanted}, not `{}`", self.what, shown(self.text, 40)))
     }
 
     /// A whole number in `range`, which holds no negative ones.
@@ -264,13 +266,15 @@ impl<'a> Node<'a> {
     fn checked_record(self, entries: Entries<'a>, keys: &[&'static str]) -> Record<'a> {
         let reader = self.reader;
         let mut record = Record { node: self, fields: Vec::with_capacity(keys.len()), misspelt: Vec::new() };
+        let mut previous_end = reader.span(self.written).start;
         for (key, raw) in entries.0 {
-            let span = || reader.key_span(&key, raw.get_ron());
+            let from = std::mem::replace(&mut previous_end, reader.span(raw.get_ron()).end);
+            let span = || reader.key_span(from, raw.get_ron());
             match keys.iter().find(|known| **known == key) {
-                Some(known) if record.fields.iter().any(|(seen, _)| seen == known) => {
+                Some(known) if record.fields.iter().any(|field| field.value.what == *known) => {
                     reader.report(Problem::error(span(), format!("`{key}` is given twice")));
                 }
-                Some(known) => record.fields.push((known, reader.node(raw, known))),
+                Some(known) => record.fields.push(Field { value: reader.node(raw, known), from }),
                 None => {
                     let names = || keys.iter().copied().take_while(|_| !reader.is_full());
                     record.misspelt.extend(nearest(&key, names()));
@@ -287,20 +291,26 @@ impl<'a> Node<'a> {
 pub struct Record<'a> {
     /// The whole of it.
     pub node: Node<'a>,
-    fields: Vec<(&'static str, Node<'a>)>,
+    fields: Vec<Field<'a>>,
     /// Keys already suggested for a misspelling, which need not be reported missing too.
     misspelt: Vec<&'static str>,
+}
+
+struct Field<'a> {
+    value: Node<'a>,
+    /// Where the value before it ends, from which its key can be found.
+    from: usize,
 }
 
 impl<'a> Record<'a> {
     /// The value of an optional key. `None` in the file reads as if the key were left out.
     pub fn get(&self, key: &str) -> Option<Node<'a>> {
-        self.fields.iter().find(|(name, node)| *name == key && node.text != "None").map(|(_, node)| *node)
+        self.fields.iter().map(|field| field.value).find(|value| value.what == key && value.text != "None")
     }
 
     /// Each key's place and its value, in the file's order, a `None` included.
     pub fn written(&self) -> impl Iterator<Item = (Span, Node<'a>)> {
-        self.fields.iter().map(|&(key, node)| (node.reader.key_span(key, node.padded), node))
+        self.fields.iter().map(|&Field { value, from }| (value.reader.key_span(from, value.padded), value))
     }
 
     /// One of [`written`](Self::written).
@@ -328,38 +338,6 @@ impl<'a> Record<'a> {
     }
 }
 
-/// The letters of a name that matter: case, spaces, hyphens and underscores do not.
-pub fn fold_name(name: &str) -> impl Iterator<Item = char> {
-    name.chars().filter(|c| !c.is_whitespace() && !matches!(c, '-' | '_')).flat_map(char::to_lowercase)
-}
-
-/// The value that a name stands for among `choices`, however it is spelt.
-pub fn find_name<'n, T>(name: &str, mut choices: impl Iterator<Item = (&'n str, T)>) -> Option<T> {
-    choices.find(|(known, _)| fold_name(known).eq(fold_name(name))).map(|(_, value)| value)
-}
-
-/// The message and the help for a name that is not one of `names`.
-pub fn unknown_name<'n>(what: &str, name: &str, names: impl Iterator<Item = &'n str> + Clone) -> (String, String) {
-    let name = shorten(name, 60);
-    let help = match nearest(&name, names.clone()) {
-        Some(near) => format!("did you mean \"{near}\"?"),
-        None => format!("expected one of: {}", names.collect::<Vec<_>>().join(", ")),
-    };
-    (format!("unknown {what} \"{name}\""), help)
-}
-
-fn nearest<'n>(name: &str, names: impl Iterator<Item = &'n str>) -> Option<&'n str> {
-    let name: String = fold_name(name).take(60).collect();
-    let edits = |known: &str| strsim::osa_distance(&name, &fold_name(known).collect::<String>());
-    let (edits, near) = names.map(|known| (edits(known), known)).min()?;
-    (edits <= near.len().div_ceil(3)).then_some(near)
-}
-
-fn shorten(text: &str, chars: usize) -> String {
-    let kept: String = text.chars().take_while(|c| !c.is_control()).take(chars).collect();
-    if kept.len() < text.len() { kept + ".." } else { kept }
-}
-
 /// `text` as a RON string.
 pub fn quote(text: &str) -> String {
     ron::to_string(text).expect("every string can be written as RON")
@@ -367,7 +345,7 @@ pub fn quote(text: &str) -> String {
 
 /// The keys and unparsed values of `(key: value, ..)`.
 #[derive(Default)]
-struct Entries<'a>(Vec<(String, &'a RawValue)>);
+pub(super) struct Entries<'a>(Vec<(String, &'a RawValue)>);
 
 /// The unparsed values of a list or tuple.
 #[derive(Default)]

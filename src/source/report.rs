@@ -4,13 +4,16 @@ use std::{fmt, io, ops::Range, path::Path};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-use super::Source;
+use super::{Source, shown};
 
 /// A range of bytes in a [`Source`]'s text.
 pub type Span = Range<usize>;
 
 /// Longer lines are located but not quoted, so that a report stays small whatever the file holds.
 const MAX_QUOTED_LINE: usize = 2_000;
+
+/// In characters: room for any real path, and a sentence about it.
+const MAX_MESSAGE_LINE: usize = 1_000;
 
 /// Whether a problem stops the file from loading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +37,13 @@ pub struct Problem {
 impl Problem {
     /// A problem that stops the file from loading.
     pub fn error(span: Span, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, span, message: message.into(), related: None, help: None }
+        Self {
+            severity: Severity::Error,
+            span,
+            message: shown(&message.into(), MAX_MESSAGE_LINE),
+            related: None,
+            help: None,
+        }
     }
 
     /// A likely slip.
@@ -119,7 +128,8 @@ impl Report {
                 let column = text[start..span.start].chars().count() + 1;
                 group.element(Origin::path(name).line(number).char_column(column))
             } else {
-                let line = line.trim_end_matches(['\r', '\n']);
+                // The renderer disarms the one-byte control codes. These take two bytes, as their stand-in does.
+                let line = line.trim_end_matches(['\r', '\n']).replace(|it| ('\u{80}'..='\u{9f}').contains(&it), "¿");
                 let marked = (span.start - start).min(line.len())..(span.end - start).min(line.len());
                 let annotation = kind.span(marked).label(label.map(String::as_str));
                 group.element(Snippet::source(line).line_start(number).path(name).annotation(annotation))
@@ -147,7 +157,13 @@ pub enum Error {
 impl Error {
     /// An error with no place in a file.
     pub fn new(message: impl Into<String>) -> Self {
-        Self::Other(message.into())
+        let lines: Vec<_> = message.into().lines().map(|line| shown(line, MAX_MESSAGE_LINE)).collect();
+        Self::Other(lines.join("\n"))
+    }
+
+    /// One problem in a file.
+    pub fn at(source: &Source, problem: Problem) -> Self {
+        Report::new(source.clone(), vec![problem], 0).into()
     }
 
     /// A failure to `verb` the file at `path`.

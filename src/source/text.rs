@@ -4,7 +4,7 @@ use std::{fs::File, io::Read, path::Path, sync::Arc};
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-use super::{Error, Problem, Report};
+use super::{Error, Problem, shown};
 
 /// The largest file that is read.
 pub const MAX_FILE_BYTES: u64 = 16 << 20;
@@ -23,19 +23,21 @@ pub struct Source {
 impl Source {
     /// Text that is already in memory.
     pub fn new(name: &str, text: &str) -> Self {
-        Self { name: name.into(), text: text.into(), marked: None, bare_returns: false }
+        Self { name: shown(name, 1_000).into(), text: text.into(), marked: None, bare_returns: false }
     }
 
     /// Reads UTF-8, or UTF-16 with a byte-order mark.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
-            .map_err(|cause| Error::io("read", path, &cause))?;
+        let bytes = read_start(path)?;
         if bytes.len() as u64 > MAX_FILE_BYTES {
             return Err(Error::new(format!("{}: larger than the limit of 16 MiB a file", path.display())));
         }
         Self::decode(&path.display().to_string(), &bytes)
+    }
+
+    /// As much of any file as [`read`](Self::read) would take, with what is not text replaced.
+    pub(super) fn read_lossy(path: &Path) -> Result<String, Error> {
+        Ok(UTF_8.decode(&read_start(path)?).0.replace('\r', "\n"))
     }
 
     /// Decodes a file's bytes.
@@ -50,7 +52,7 @@ impl Source {
             None => Ok(source),
             Some(at) => {
                 let problem = Problem::error(at..at, "this is not UTF-8 text").help("save the file as UTF-8");
-                Err(Report::new(source, vec![problem], 0).into())
+                Err(Error::at(&source, problem))
             }
         }
     }
@@ -63,6 +65,11 @@ impl Source {
     /// The decoded text.
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// The byte of the text at a line and column that count from 1.
+    pub fn offset_of(&self, line: usize, column: usize) -> usize {
+        super::syntax::offset_of(&self.text, line, column)
     }
 
     /// The same file, in the same encoding, holding other text.
@@ -90,4 +97,11 @@ impl Source {
             Some(_) => marked().into_bytes(),
         }
     }
+}
+
+/// The file's bytes, up to one past the limit.
+fn read_start(path: &Path) -> Result<Vec<u8>, Error> {
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes));
+    read.map(|_| bytes).map_err(|cause| Error::io("read", path, &cause))
 }

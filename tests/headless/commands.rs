@@ -9,16 +9,16 @@ use std::{
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-struct Folder(TempDir);
+pub struct Folder(TempDir);
 
-struct Outcome {
-    status: Option<i32>,
-    out: String,
-    errors: String,
+pub struct Outcome {
+    pub status: Option<i32>,
+    pub out: String,
+    pub errors: String,
 }
 
 impl Folder {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let folder = Self(tempfile::tempdir().unwrap());
         for case in ["two-gaps.ron", "decoy.ron", "four-mistakes.ron"] {
             fs::copy(format!("tests/cases/{case}"), folder.path(case)).unwrap();
@@ -26,7 +26,7 @@ impl Folder {
         folder
     }
 
-    fn path(&self, name: &str) -> PathBuf {
+    pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
 
@@ -37,25 +37,25 @@ impl Folder {
         command
     }
 
-    fn run(&self, line: &str) -> Outcome {
+    pub fn run(&self, line: &str) -> Outcome {
         let output = self.command(line).output().unwrap();
         let [out, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Outcome { status: output.status.code(), out, errors }
     }
 
     #[track_caller]
-    fn ok(&self, line: &str) -> String {
+    pub fn ok(&self, line: &str) -> String {
         let outcome = self.run(line);
         assert_eq!(outcome.status, Some(0), "{line}: {}", outcome.errors);
         outcome.out
     }
 
-    fn json(&self, line: &str) -> Value {
+    pub fn json(&self, line: &str) -> Value {
         serde_json::from_str(&self.ok(line)).unwrap()
     }
 
     #[track_caller]
-    fn fails(&self, line: &str, status: i32, cause: &str) {
+    pub fn fails(&self, line: &str, status: i32, cause: &str) {
         let outcome = self.run(line);
         assert!(
             outcome.status == Some(status) && outcome.errors.contains(cause),
@@ -75,7 +75,7 @@ fn check_passes_warnings_and_fails_errors() {
     assert!(warned.errors.starts_with("warning: there is no town hall"));
     folder.fails("check four-mistakes.ron two-gaps.ron", 1, "four-mistakes.ron:8:49");
     folder.fails("check nowhere.ron", 1, "cannot read nowhere.ron");
-    folder.fails("check two-gaps.ron --plan decoy.ron", 1, "decoy.ron:4:5");
+    folder.fails("check two-gaps.ron --plan decoy.ron", 1, "this is a level, not a plan");
     folder.fails("check", 2, "LEVEL");
 }
 
@@ -233,7 +233,8 @@ mod on_linux {
         let has_written =
             || fs::read_to_string(format!("/proc/{}/io", child.id())).is_ok_and(|it| !it.contains("wchar: 0\n"));
         (0..600).take_while(|_| !has_written()).for_each(|_| std::thread::sleep(std::time::Duration::from_millis(10)));
-        Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+        // Not SIGINT, which a script's background jobs ignore.
+        child.kill().unwrap();
         assert!(!child.wait().unwrap().success());
         assert_eq!(
             (

@@ -125,6 +125,127 @@ fn random_edit(layout: &Layout, rules: &Rules, dice: &mut maps::Dice) -> Result<
     Ok(next)
 }
 
+/// The text with a numbered comment between most pairs of tokens, each of which looks like part of a level.
+fn riddled(text: &str, dice: &mut maps::Dice) -> String {
+    let mut riddled = String::new();
+    for (nth, piece) in text.split('|').enumerate() {
+        riddled += piece;
+        riddled += &match dice.random_range(0..4) {
+            0 => format!(" // {nth}: buildings: [\" level, )\n"),
+            1 => format!("/* {nth}: buildings at (1, 2), \" ] */"),
+            2 => "\n".into(),
+            _ => String::new(),
+        };
+    }
+    riddled
+}
+
+#[test]
+fn edits_save_exactly_with_comments_between_any_two_tokens_and_on_a_map() {
+    let record = "|(|size|:|(|30|,|30|)|,|buildings|:|[|(|kind|:|cannon|,|at|:|(|9|,|9|)|)|,|(|at|:|Some|(|(|20|,|4|)|)|,|\
+        kind|:|\"bomb\"|,|level|:|2|,|)|]|,|walls|:|[|Rect|(|from|:|(|5|,|5|)|,|to|:|(|14|,|14|)|)|,|\
+        Sketch|(|at|:|(|20|,|20|)|,|rows|:|[|\"##\"|,|\"#.\"|]|)|]|,|wall_cost|:|Some|(|3|)|,|army|:|[|(|kind|:|giant|)|]|)|";
+    let forms = [
+        record,
+        "|Level|(|buildings|:|[|]|,|army|:|None|,|)|",
+        "|{|\"buildings\"|:|[|(|kind|:|cannon|,|at|:|(|9|,|9|)|)|]|}|",
+        "|{|\"name\"|:|\"buildings\"|,|r#\"buildings\"#|:|[|]|,|}|",
+    ];
+    let rules = Rules::built_in();
+    for (seed, form) in (0..200).zip(forms.into_iter().cycle()) {
+        let dice = &mut maps::dice(seed);
+        let text = riddled(form, dice);
+        let mut document = Document::copy_of(&Source::new("a.ron", &text), &rules).unwrap();
+        for _ in 0..25 {
+            let Ok(layout) = random_edit(document.layout(), &rules, dice) else { continue };
+            document.change(layout, false);
+            let saved = document.draft().level().unwrap_or_else(|error| panic!("seed {seed}: {error}\n{text}"));
+            let pieces = |layout: &Layout| Layout { buildings: Vec::new(), ..layout.clone() };
+            assert!(pieces(&saved.layout) == pieces(document.layout()), "seed {seed}");
+            let numbered = |text: &str| text.matches(": buildings").count();
+            assert_eq!(numbered(saved.source.text()), numbered(&text), "seed {seed}:\n{text}\n{}", saved.source.text());
+        }
+    }
+}
+
+#[test]
+fn a_new_key_does_not_go_into_a_comment() {
+    let text = include_str!("../cases/comment-before-colon.ron");
+    let saved = Level::clone(&maps::parse(text)).with_wall_cost(WallCost::new(9)).unwrap();
+    assert_eq!(saved.source.text(), text.replace("    buildings /*", "    wall_cost: 9,\n    buildings /*"));
+}
+
+#[test]
+fn text_that_does_not_say_what_was_meant_is_refused() {
+    let level = maps::parse(TEXT);
+    let intended = Layout { wall_cost: WallCost::new(9), ..level.layout.clone() };
+    let error = Level::read_back(&level.source, &intended, &level.rules).unwrap_err();
+    assert!(error.to_string().contains("would not read back"), "{error}");
+}
+
+#[test]
+fn saving_twice_writes_what_reopening_in_between_would() {
+    let rules = Rules::built_in();
+    for seed in 0..30 {
+        let folder = tempfile::tempdir().unwrap();
+        let [kept, reopened] = ["a.ron", "b.ron"].map(|name| folder.path().join(name));
+        let dice = &mut maps::dice(seed);
+        let mut document = Document::open(Some(kept.clone()), &rules).unwrap();
+        for _ in 0..20 {
+            document.change(
+                random_edit(document.layout(), &rules, dice).unwrap_or(Layout::clone(document.layout())),
+                false,
+            );
+        }
+        document.save(&kept, false).unwrap();
+        fs::copy(&kept, &reopened).unwrap();
+        let area = TileBox::spanning(Tile::new(0, 0), maps::random_tile(document.layout().size, dice));
+        for (mut document, path) in
+            [(document, &kept), (Document::open(Some(reopened.clone()), &rules).unwrap(), &reopened)]
+        {
+            let selection = document.layout().select(area, &rules);
+            let regraded = document.layout().copy(&selection).regraded(1);
+            document.change(document.layout().replaced(&selection, &regraded, &rules).unwrap(), false);
+            document.save(path, false).unwrap();
+        }
+        assert_eq!(fs::read_to_string(kept).unwrap(), fs::read_to_string(reopened).unwrap(), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_new_piece_does_not_inherit_the_comment_of_a_deleted_one() {
+    let file = |cannon: &str, ring: &str| format!("(buildings: [\n{cannon}], walls: [\n{ring}])");
+    let text = file(
+        "  // above\n  (kind: \"cannon\", at: (3, 3)), // beside\n",
+        "  Rect(from: (8, 8), to: (12, 12)), // pen\n",
+    );
+    let rules = Rules::built_in();
+    let mut document = Document::copy_of(&Source::new("a.ron", &text), &rules).unwrap();
+    let mut layout = Layout::clone(document.layout());
+    let everything = layout.select(layout.size.tiles(), &rules);
+    let elsewhere = layout.copy(&everything).mapped(&rules, |tile| tile.offset(20, 20));
+    layout.delete(&everything);
+    document.change(layout.clone(), false);
+    layout.paste(&elsewhere, &rules).unwrap();
+    document.change(layout, false);
+    assert_eq!(
+        document.draft().level().unwrap().source.text(),
+        file(
+            "  (kind: \"cannon\", at: (23, 23)),\n  // above\n  // beside\n",
+            "  Rect(from: (28, 28), to: (32, 32)),\n  // pen\n"
+        )
+    );
+}
+
+#[test]
+fn a_level_is_not_saved_over_rules() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("rules.ron");
+    fs::write(&path, Rules::built_in().source.text()).unwrap();
+    let refusal = Document::open(None, &Rules::built_in()).unwrap().save(&path, true).unwrap_err();
+    assert!(matches!(refusal, SaveError::Failed(error) if error.to_string().contains("holds a rules file")));
+}
+
 fn comments(text: &str) -> Vec<&str> {
     text.lines()
         .filter_map(|line| Some(line[line.find("//").or(line.find("/*"))?..].split("*/").next()?.trim_end()))

@@ -82,6 +82,67 @@ fn each_kind_of_mistake_has_its_place_and_cause() {
 }
 
 #[test]
+fn each_slip_of_syntax_has_its_own_place_and_cause() {
+    let cases = [
+        ("army: [(kind: giant, count: 1,000)],", "2:29", "write 1000"),
+        ("army: [(count: 1 000, kind: giant)],", "2:16", "write 1000"),
+        ("wall_cost: 4,5,", "2:12", "write 4.5"),
+        ("size: 20, 30,", "2:7", "(20, 30) for a pair"),
+        ("army: [(kind: 'giant')],", "2:15", "single quotes"),
+        ("# a note", "2:1", "a comment starts with `//`"),
+        ("; a note", "2:1", "a comment starts with `//`"),
+        ("border: 1;", "2:10", "separated by commas"),
+        ("name: \"Keep,", "2:7", "is not closed"),
+        ("name: \"Keep”,", "2:12", "a curly quote does not close"),
+        ("name: “Keep\",", "2:7", "plain double quotes"),
+        ("name: Keep\",", "2:11", "no quote opens"),
+        ("name: \"The \"big\" keep\",", "2:7", "a quote inside text"),
+        ("name: Little keep,", "2:7", "needs quotes"),
+        ("name: \"C:\\keep\",", "2:", "backslash"),
+        ("name: \"two\nlines\"", "4:1", "Expected comma"),
+        ("border = 1,", "2:8", "followed by `:`"),
+        ("border: 1 tile,", "2:9", "takes no unit"),
+        ("border: 1,,", "2:11", "no value before this comma"),
+        ("wall-cost: 1,", "2:", "a key is one word"),
+        ("army: [(kind: giant],", "2:20", "does not match the `(`"),
+        ("/* a note", "2:1", "never closed"),
+    ];
+    for (line, place, cause) in cases {
+        let text = format!("({HALL},\n{line}\nhint: \"Go\")");
+        assert_reports(&report(&text), &[(&format!("a.ron:{place}"), cause)]);
+    }
+    assert_reports(&report(&format!("# A keep\n({HALL})")), &[("a.ron:1:1", "a comment starts with `//`")]);
+    assert_reports(&report(&format!("({HALL});")), &[("a.ron:1:49", "separated by commas")]);
+}
+
+#[test]
+fn a_file_of_another_kind_is_called_what_it_is() {
+    let cases = [
+        (include_str!("../plans/01-first-raid.ron"), "this is a plan, not a level"),
+        (include_str!("../../assets/rules.ron"), "this is a rules file, not a level"),
+        (include_str!("../released/0.1/raid.replay.ron"), "this is a replay, not a level"),
+        (include_str!("../released/0.1/progress.ron"), "this is saved progress, not a level"),
+        ("(buildings: [], walls: [], troops: [])", "unknown key \"troops\""),
+    ];
+    for (text, cause) in cases {
+        assert_reports(&report(text), &[("a.ron:", cause)]);
+    }
+}
+
+#[test]
+fn damaged_progress_names_the_place_and_cause() {
+    let cases = [
+        ("(stars: [\n(level: \"a\", stars: 4)])", "p.ron:2:", "4 is not from 0 to 3"),
+        ("(stars: [],\ninterface_scale: NaN)", "p.ron:2:", "is not from 0.75 to 1.5"),
+        ("(stars: [],\nvolume: 1)", "p.ron:2:", "volume"),
+        ("(format: 9,\nstars: 7)", "p.ron:1:10", "format 9 is newer"),
+    ];
+    for (text, place, cause) in cases {
+        assert_reports(&Progress::parse(&Source::new("p.ron", text)).unwrap_err().to_string(), &[(place, cause)]);
+    }
+}
+
+#[test]
 fn likely_slips_are_warnings_that_can_be_allowed() {
     let ring = "Rect(from: (15, 15), to: (28, 28))";
     let cases = [
@@ -160,7 +221,7 @@ fn a_kind_finds_its_art_however_that_is_spelt() {
     };
     assert_eq!(art("name: \"Hog Rider\""), Some(Look::BuiltIn("hog_rider")));
     assert_eq!(art("name: \"boar\", art: \"Wall Breaker\""), Some(Look::BuiltIn("wall_breaker")));
-    assert_eq!(art("name: \"boar\", art: \"Boar.SVG\""), Some(Look::File("Boar.SVG".into())));
+    assert!(matches!(art("name: \"boar\", art: \"Boar.SVG\""), Some(Look::File(name, _)) if name == "Boar.SVG"));
     assert_eq!(art("name: \"boar\""), None);
 }
 
@@ -214,15 +275,4 @@ fn progress_keeps_the_best_stars_and_sets_a_damaged_file_aside() {
         assert!(second.save(&path).unwrap().is_some_and(|message| message.contains(aside.to_str().unwrap())));
         assert_eq!(std::fs::read_to_string(aside).unwrap(), damage);
     }
-}
-
-/// Format 1 of the progress file, as it was first written.
-#[test]
-fn saved_progress_stays_readable() {
-    let text = "(format: 1, interface_scale: 1.5, route_preview: false, stars: [(level: \"first-raid\", stars: 3)])";
-    let progress = Progress::parse(&Source::new("progress.ron", text)).unwrap();
-    assert_eq!(
-        (progress.stars["first-raid"], progress.settings.interface_scale, progress.settings.route_preview),
-        (3, 1.5, false)
-    );
 }

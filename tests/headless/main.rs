@@ -14,6 +14,8 @@ mod inspecting;
 mod maps;
 mod mutations;
 mod raids;
+mod released;
 mod replays;
+mod safety;
 mod scene;
 mod soak;

@@ -47,11 +47,8 @@ pub(super) fn show(ctx: &Context, session: &mut Session, shell: &mut Shell) {
 fn score(ui: &mut Ui, session: &Session, shell: &mut Shell) {
     let (score, now) = (session.raid.score(), session.raid.now());
     let (rect, _) = ui.allocate_exact_size(vec2(250.0, 58.0), Sense::hover());
-    let mut name = text::LayoutJob::simple_singleline(
-        session.raid.level().title().into(),
-        FontId::proportional(15.0),
-        theme::TEXT,
-    );
+    let mut name =
+        text::LayoutJob::simple_singleline(session.raid.level().title(), FontId::proportional(15.0), theme::TEXT);
     name.wrap = text::TextWrapping::truncate_at_width(rect.width());
     let painter = ui.painter();
     painter.galley(rect.min - vec2(0.0, 2.0), painter.layout_job(name), theme::TEXT);

@@ -7,16 +7,13 @@ use std::{
 
 use bevy::platform::collections::HashMap;
 use bevy_egui::egui::{Color32, Context, Mesh, Painter, Pos2, Rect, vec2};
-use resvg::usvg::{self, roxmltree};
 
 use super::atlas::{Atlas, Cut, Drawing};
 use crate::{
+    art::ArtFile,
     rules::{BuildingRule, Grade, Look, Rules, Unit, built_in_art},
     source::{Error, Source},
 };
-
-/// The colour of the trim at each level.
-const TRIM: [&str; 5] = ["#b9814a", "#aab4bf", "#ffc83d", "#b06cf0", "#39e0d0"];
 
 /// One SVG file.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -40,61 +37,17 @@ impl Picture {
     }
 }
 
-struct File {
-    text: String,
-    poses: Vec<String>,
-    view_box: Option<[f32; 4]>,
-    /// The height from which shots leave.
-    muzzle: f32,
-}
-
-impl File {
-    fn parse(text: &str) -> Result<Self, roxmltree::Error> {
-        let document = roxmltree::Document::parse_with_options(
-            text,
-            roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() },
-        )?;
-        let root = document.root_element();
-        let poses = root
-            .children()
-            .filter_map(|node| node.attribute("class")?.strip_prefix("pose "))
-            .map(String::from)
-            .collect();
-        let numbers = root.attribute("viewBox").unwrap_or_default().split([' ', ',']).filter_map(|it| it.parse().ok());
-        let muzzle = root.attribute("data-muzzle").and_then(|it| it.parse().ok()).unwrap_or(100.0);
-        Ok(Self { poses, view_box: numbers.collect::<Vec<_>>().try_into().ok(), muzzle, text: text.into() })
-    }
-
-    fn drawing(&self, Sprite { pose, grade, .. }: Sprite) -> Option<Drawing> {
-        let has = |pose: &&str| self.poses.iter().any(|it| it == pose);
-        // What is drawn with the body has no stand-in, or the body would be drawn twice.
-        let is_extra = pose == "ground" || pose.starts_with("aim");
-        let pose = if is_extra {
-            Some(pose).filter(has)?
-        } else {
-            [pose, "body", "front-walk0"].into_iter().find(has).unwrap_or("body")
-        };
-        let level = grade.number();
-        let hidden: String = (1..=5)
-            .filter(|&it| it != level)
-            .map(|it| format!(",.only{it}") + &format!(",.lv{it}").repeat(usize::from(it > level)))
-            .collect();
-        let style = format!(
-            "svg{{color:{}}} .pose{hidden}{{display:none}} .{pose}{{display:inline}}",
-            TRIM[level as usize - 1]
-        );
-        let options = usvg::Options { style_sheet: Some(style), ..Default::default() };
-        let tree = usvg::Tree::from_str(&self.text, &options, &Default::default()).ok()?;
-        let [left, top, width, _] =
-            self.view_box.unwrap_or([tree.size().width() / -2.0, -tree.size().height(), tree.size().width(), 0.0]);
-        Drawing::new(tree, vec2(left, top), width)
-    }
+fn drawing(file: &ArtFile, sprite: Sprite) -> Option<Drawing> {
+    let tree = file.pose(sprite.pose, sprite.grade)?;
+    let size = tree.size();
+    let [left, top, width, _] = file.view_box.unwrap_or([size.width() / -2.0, -size.height(), size.width(), 0.0]);
+    Drawing::new(tree, vec2(left, top), width)
 }
 
 pub struct Art {
     /// Where a rules file's own pictures are.
     folder: PathBuf,
-    files: Vec<File>,
+    files: Vec<ArtFile>,
     names: HashMap<Look, Option<Picture>>,
     drawings: HashMap<Sprite, Option<Arc<Drawing>>>,
     atlas: Atlas<Sprite>,
@@ -137,12 +90,9 @@ impl Art {
         if let Some(&known) = self.names.get(look) {
             return known;
         }
-        let parse = |it: Source| File::parse(it.text()).map_err(|cause| Error::new(format!("{}: {cause}", it.name())));
         let file = match look {
-            Look::File(name) => {
-                Source::read(&self.folder.join(name)).and_then(parse).map_err(|error| self.errors.push(error)).ok()
-            }
-            Look::BuiltIn(name) => built_in_art(name).and_then(|text| File::parse(text).ok()),
+            Look::File(name, _) => ArtFile::read(&self.folder.join(name)).map_err(|error| self.errors.push(error)).ok(),
+            Look::BuiltIn(name) => built_in_art(name).and_then(|text| ArtFile::parse(&Source::new(name, text)).ok()),
         };
         let picture = file.map(|file| {
             self.files.push(file);
@@ -187,7 +137,7 @@ impl Art {
         let drawing = || {
             drawings
                 .entry(sprite)
-                .or_insert_with(|| files[sprite.picture.0 as usize].drawing(sprite).map(Arc::new))
+                .or_insert_with(|| drawing(&files[sprite.picture.0 as usize], sprite).map(Arc::new))
                 .clone()
         };
         self.atlas.cut(ctx, sprite, pixels, drawing)

@@ -153,10 +153,7 @@ impl Shell {
 
     /// Starts watching a file for saves.
     pub fn watch(&mut self, path: &Path) -> Watch {
-        Watch::new(path, self.waker.clone()).unwrap_or_else(|error| {
-            self.notices.error(&error);
-            Watch::default()
-        })
+        Watch::new(path, self.waker.clone())
     }
 
     fn load_rules(&mut self) {

@@ -67,7 +67,7 @@ impl Store {
 
     /// The start of the names under which the editor keeps its unsaved changes to a level file, or to a level that has none yet.
     pub fn recovery_stem(&self, level: Option<&Path>) -> Result<PathBuf, Error> {
-        let whole = level.map(|path| super::watch::resolved(path).into_os_string()).unwrap_or_default();
+        let whole = level.map(|path| crate::source::resolved(path).into_os_string()).unwrap_or_default();
         let name = level.and_then(Path::file_stem).unwrap_or("new-level".as_ref()).to_string_lossy();
         let name: String = name.chars().take(40).collect();
         self.path(&format!("recovery/{name}-{:016x}", xxhash_rust::xxh3::xxh3_64(whole.as_encoded_bytes())))

@@ -1,26 +1,24 @@
 //! Noticing that a file was saved, and waking the window for it.
 
 use std::{
-    path::{Path, PathBuf},
+    path::Path,
     sync::{
         Arc, OnceLock,
         atomic::{AtomicBool, Ordering},
-        mpsc,
     },
-    time::Duration,
+    thread,
+    time::{Duration, SystemTime},
 };
 
 use bevy::{
     prelude::*,
     winit::{EventLoopProxy, EventLoopProxyWrapper, WinitUserEvent},
 };
-use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::Shell;
-use crate::source::Error;
 
-/// Editors save in several steps, so a file is read only once it has been quiet for this long.
-const QUIET: Duration = Duration::from_millis(60);
+/// How often a file is looked at. Editors save in several steps, so it is read only once two looks agree.
+const PERIOD: Duration = Duration::from_millis(80);
 
 /// Has an idle window draw a frame. Any thread may use it.
 #[derive(Clone, Default)]
@@ -36,35 +34,32 @@ pub fn connect_waker(shell: Res<Shell>, proxy: Res<EventLoopProxyWrapper>) {
     shell.waker.0.get_or_init(|| (**proxy).clone());
 }
 
-/// Watches one file, through its folder so that a save by renaming is seen too.
+/// Watches whatever file a path names. It polls, because a system's notifications stop for good when the folder is
+/// replaced, miss a link that is pointed elsewhere, and never come from some network drives.
 #[derive(Default)]
 pub struct Watch {
     saved: Arc<AtomicBool>,
-    _watcher: Option<RecommendedWatcher>,
 }
 
 impl Watch {
-    pub fn new(path: &Path, waker: Waker) -> Result<Self, Error> {
-        let (file, saved, (sender, events)) = (resolved(path), Arc::new(AtomicBool::new(false)), mpsc::channel());
-        let folder = file.parent().unwrap_or(&file).to_owned();
-        let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-            if event.is_ok_and(|event| !event.kind.is_access() && event.paths.contains(&file)) {
-                let _ = sender.send(());
+    pub fn new(path: &Path, waker: Waker) -> Self {
+        let watch = Self::default();
+        let saved = Arc::downgrade(&watch.saved);
+        let path = path.to_owned();
+        let mut reported = version(&path);
+        let mut latest = reported;
+        thread::spawn(move || {
+            while let Some(saved) = saved.upgrade() {
+                thread::sleep(PERIOD);
+                let before = std::mem::replace(&mut latest, version(&path));
+                if latest == before && latest != reported {
+                    reported = latest;
+                    saved.store(true, Ordering::Relaxed);
+                    waker.wake();
+                }
             }
         });
-        let watcher =
-            watcher.and_then(|mut watcher| watcher.watch(&folder, RecursiveMode::NonRecursive).map(|()| watcher));
-        let watcher =
-            watcher.map_err(|cause| Error::new(format!("cannot watch {} for changes: {cause}", path.display())))?;
-        let flag = saved.clone();
-        std::thread::spawn(move || {
-            while events.recv().is_ok() {
-                while events.recv_timeout(QUIET).is_ok() {}
-                flag.store(true, Ordering::Relaxed);
-                waker.wake();
-            }
-        });
-        Ok(Self { saved, _watcher: Some(watcher) })
+        watch
     }
 
     /// Whether the file was touched since this was last asked.
@@ -73,9 +68,7 @@ impl Watch {
     }
 }
 
-/// A file's full path with links followed, whether or not the file exists yet.
-pub fn resolved(path: &Path) -> PathBuf {
-    let whole = std::path::absolute(path).unwrap_or_else(|_| path.into());
-    let in_folder = || Some(whole.parent()?.canonicalize().ok()?.join(whole.file_name()?));
-    whole.canonicalize().ok().or_else(in_folder).unwrap_or(whole.clone())
+/// A file's length, and when it was made and last changed.
+fn version(path: &Path) -> Option<(u64, [Option<SystemTime>; 2])> {
+    path.metadata().ok().map(|it| (it.len(), [it.created().ok(), it.modified().ok()]))
 }
