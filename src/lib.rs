@@ -14,6 +14,8 @@ pub mod lattice;
 
 pub mod field;
 
+pub mod plugin;
+
 pub mod rules;
 
 pub mod art;

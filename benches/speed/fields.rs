@@ -52,7 +52,7 @@ fn compare(name: &str, level: &Level) {
     assert!(
         size.points().all(|point| lattice.field.distance(point).unwrap_or(u32::MAX) == distances[lattice.index(point)])
     );
-    let (ours, peer) = (rebuild(level, Reach::MELEE, InstructionSet::available()[0]), time(40, || lattice.bracket()));
+    let (ours, peer) = (rebuild(level, Reach::MELEE, crate::instructions()), time(40, || lattice.bracket()));
     let cost = level.layout.wall_cost.map_or("by level".into(), |cost| cost.to_string());
     println!("| {name} | {} | {cost} | {:.1} | {:.1} | {:.0} |", size.width, ours * 1e6, bucket / ours, peer / ours);
 }

@@ -50,6 +50,12 @@ pub fn time<T>(budget: u64, mut work: impl FnMut() -> T) -> f64 {
     times[times.len() / 2]
 }
 
+/// AVX2, which most players have, even where something faster is at hand.
+pub fn instructions() -> InstructionSet {
+    let available = InstructionSet::available();
+    available.iter().copied().find(|set| set.name() == "AVX2").unwrap_or(available[0])
+}
+
 pub fn generated(seed: u64, side: i32) -> Arc<Level> {
     Arc::new(generate(seed, side, 7, &Rules::built_in()).unwrap())
 }
@@ -61,7 +67,8 @@ fn main() {
         return frames::empty_window();
     }
     let mut bases = maps::real_bases();
-    println!("{} real bases; {}", bases.len(), InstructionSet::available()[0].name());
+    instructions().prefer();
+    println!("{} real bases; {}", bases.len(), instructions().name());
     if bases.is_empty() {
         println!("Generated bases stand in for them, so the figures are not comparable with the documented ones.");
         bases.extend((0..12).map(|seed| generated(seed, 44)));
@@ -75,6 +82,7 @@ fn main() {
         ("mazes", fields::mazes),
         ("raids", raids::whole_raids),
         ("crowds", raids::crowds),
+        ("breakers", raids::breakers),
         ("analyze", raids::analysis),
         ("files", files::load_and_save),
         ("editor", files::editor_strokes),

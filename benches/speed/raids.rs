@@ -4,6 +4,7 @@ use std::{sync::Arc, time::Instant};
 
 use flowraid::{
     analysis::{Attacker, Batch},
+    lattice::Point,
     level::{Layout, Level, Squad},
     raid::{Order, Raid, TIME_LIMIT},
     replay::Replay,
@@ -28,7 +29,7 @@ fn with_army(level: &Level, army: Vec<Squad>) -> Arc<Level> {
 pub fn whole_raids(bench: &Bench) {
     let army = &bench.bases[0].layout.army;
     let row =
-        |name: &str, seconds: f64| println!("| {name} | {:.1} | {:.1} |", seconds * 1e3, seconds / bench.yardstick);
+        |name: &str, seconds: f64| println!("| {name} | {:.2} | {:.2} |", seconds * 1e3, seconds / bench.yardstick);
     let mean = |levels: &[Arc<Level>]| {
         let each = |level: &Arc<Level>| {
             let level = with_army(level, army.clone());
@@ -52,12 +53,28 @@ pub fn whole_raids(bench: &Bench) {
         Attacker::play(&mut raid);
         let (end, mut raid) = (raid.now(), Replay::of(&raid).raid().unwrap());
         assert_eq!(end, TIME_LIMIT);
-        let seek = time(400, || {
-            raid.seek(Ticks(0));
-            raid.seek(end);
-        });
-        row(&format!("the farthest seek in a 3-minute replay, with {name}"), seek);
+        raid.finish();
+        // Each comes from the far end of the raid, whose troops are all others.
+        let seek_to = |tick: u32| {
+            let mut once = || {
+                raid.seek(if tick < end.0 / 2 { end } else { Ticks(0) });
+                let start = Instant::now();
+                raid.seek(Ticks(tick));
+                start.elapsed().as_secs_f64()
+            };
+            let mut times = [(); 3].map(|()| once());
+            times.sort_by(f64::total_cmp);
+            times[1]
+        };
+        let seek = (0..end.0).step_by(7).map(seek_to).fold(0.0, f64::max);
+        row(&format!("the slowest seek in a 3-minute replay, with {name}"), seek);
     }
+
+    let mut raid = Raid::new(bench.bases[0].clone(), 0).unwrap();
+    Attacker::new(&mut raid);
+    raid.seek(Ticks::secs(25));
+    let mut other = Raid::new(bench.bases[0].clone(), 0).unwrap();
+    row("saving a raid in mid-fight, and restoring it", time(200, || other.restore(&raid.snapshot())));
 }
 
 pub fn crowds(bench: &Bench) {
@@ -91,6 +108,36 @@ pub fn crowds(bench: &Bench) {
             slowest * 1e3,
             peak_memory()
         );
+    }
+}
+
+/// A breaker in each compartment of a grid of them, each of which holds a hut.
+pub fn breakers(_: &Bench) {
+    println!("| compartments | tiles | the raid, s | µs a breaker | peak memory, MB |\n|--:|--:|--:|--:|--:|");
+    for (across, side) in [(27, 256), (54, 256), (81, 256)] {
+        let lines = (0..=across).map(|nth| {
+            let (at, end) = (2 + 3 * nth, 2 + 3 * across);
+            format!("Line(from: (2, {at}), to: ({end}, {at})), Line(from: ({at}, 2), to: ({at}, {end})),")
+        });
+        let corners: Vec<_> = (0..across * across).map(|nth| (3 + nth % across * 3, 3 + nth / across * 3)).collect();
+        let huts: String = corners.iter().map(|at| format!("(kind: builder_hut, at: {at:?}),")).collect();
+        let level = maps::parse(&format!(
+            "(size: ({side}, {side}), buildings: [{huts}], walls: [{}])",
+            lines.collect::<String>()
+        ));
+        let breaker =
+            Squad { unit: Unit::Troop(level.rules.troop("wall_breaker").unwrap()), grade: Grade::default(), count: 1 };
+        reset_peak_memory();
+        let start = Instant::now();
+        let mut raid = Raid::new(level, 0).unwrap();
+        for (x, y) in &corners {
+            raid.give(Order::Drop(breaker, Point::new(2 * x, 2 * y))).unwrap();
+        }
+        raid.give(Order::StandDown).unwrap();
+        raid.finish();
+        let seconds = start.elapsed().as_secs_f64();
+        let each = seconds * 1e6 / corners.len() as f64;
+        println!("| {} | {side} | {seconds:.2} | {each:.0} | {} |", corners.len(), peak_memory());
     }
 }
 

@@ -9,7 +9,7 @@ use crate::{
     lattice::{Class, Moves, Point, Reach, Size},
     level::Squad,
     raid::{Order, Raid, Spot, Task, Timed, TroopView},
-    rules::{Grade, SpellKind, Ticks, TroopRule, Unit},
+    rules::{Effect, Grade, SpellKind, Ticks, TroopRule, Unit},
 };
 
 /// The most separate drops for one squad. A larger squad goes in groups.
@@ -18,7 +18,7 @@ const MOST_DROPS: u32 = 24;
 /// An edge of the map, as the level file and the top-down view have it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Side {
+pub enum MapSide {
     /// y = 0.
     Top,
     /// The largest x.
@@ -29,7 +29,7 @@ pub enum Side {
     Left,
 }
 
-impl Side {
+impl MapSide {
     /// All four, clockwise.
     pub const ALL: [Self; 4] = [Self::Top, Self::Right, Self::Bottom, Self::Left];
 
@@ -53,7 +53,7 @@ impl Wave {
     fn of(rule: &TroopRule) -> Self {
         let is_tank = rule.hit_points[Grade::default()].points() >= 200.0;
         let ((earliest, latest), gap, spread) = match (rule.aim.prefers, rule.aim.moves) {
-            (Prefers::Walls, _) => ((3, 5), 30, 25),
+            _ if rule.aim.seeks_walls() => ((3, 5), 30, 25),
             (_, Moves::Walks) if is_tank => ((0, 0), 3, 35),
             (Prefers::Class(Class::Resource), _) => ((10, 20), 3, 100),
             (_, Moves::Jumps | Moves::Flies) => ((7, 14), 4, 60),
@@ -66,7 +66,7 @@ impl Wave {
 
 /// Plays one raid, differently for each seed.
 pub struct Attacker {
-    side: Side,
+    side: MapSide,
     /// Spells not yet cast, each with the first tick at which it may be.
     spells: Vec<(SpellKind, Grade, Ticks)>,
 }
@@ -76,7 +76,7 @@ impl Attacker {
     pub fn new(raid: &mut Raid) -> Self {
         // Its own generator, so that a replay of its orders needs no attacker.
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(!raid.seed());
-        let (level, side) = (raid.level().clone(), Side::ALL[rng.random_range(0..4u32) as usize]);
+        let (level, side) = (raid.level().clone(), MapSide::ALL[rng.random_range(0..4u32) as usize]);
         let front = Front::new(raid, side, &mut rng);
         let (mut orders, mut spells) = (Vec::new(), Vec::new());
         for &squad in &level.layout.army {
@@ -105,7 +105,7 @@ impl Attacker {
     }
 
     /// The side that it attacks from.
-    pub fn side(&self) -> Side {
+    pub fn side(&self) -> MapSide {
         self.side
     }
 
@@ -119,7 +119,7 @@ impl Attacker {
                 }
                 tried.push(kind);
                 let squad = Squad { unit: Unit::Spell(kind), grade, count: 1 };
-                best_place(raid, kind, grade).is_none_or(|point| raid.give(Order::Deploy(squad, point)).is_err())
+                best_place(raid, kind).is_none_or(|point| raid.give(Order::Deploy(squad, point)).is_err())
             });
         }
         raid.step();
@@ -138,7 +138,7 @@ impl Attacker {
 struct Front(Vec<Point>);
 
 impl Front {
-    fn new(raid: &Raid, side: Side, rng: &mut Xoshiro256PlusPlus) -> Self {
+    fn new(raid: &Raid, side: MapSide, rng: &mut Xoshiro256PlusPlus) -> Self {
         let (size, zone) = (raid.level().layout.size, raid.ledger().zone());
         let (edge, standing): (Vec<_>, _) = (size.edge().collect(), raid.terrain().standing());
         let mean = |axis: fn(Point) -> i32| {
@@ -173,12 +173,12 @@ impl Front {
 }
 
 /// The middle of the largest knot of troops that this spell would help, if that is large enough to be worth it.
-fn best_place(raid: &Raid, kind: SpellKind, grade: Grade) -> Option<Point> {
+fn best_place(raid: &Raid, kind: SpellKind) -> Option<Point> {
     let rule = &raid.level().rules[kind];
     let is_helped = |troop: &TroopView| match troop.task {
-        _ if rule.heal[grade].0 > 0 => troop.health.left < troop.health.full,
+        _ if rule.effects.iter().any(|it| matches!(it, Effect::Heal(_))) => troop.health.is_hurt(),
         Task::Breach { .. } => true,
-        task => !rule.bridges_walls && task.swing().is_some(),
+        task => !rule.effects.contains(&Effect::BridgeWalls) && task.is_striking(),
     };
     let running = raid.spells().iter().filter(|spell| spell.kind == kind);
     let is_covered =

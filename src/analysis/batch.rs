@@ -11,9 +11,10 @@ use std::{
 
 use super::Attacker;
 use crate::{
+    field::TerrainChanged,
     lattice::{Grid, Point, Tile},
     level::Level,
-    raid::{Event, Raid, TerrainChanged},
+    raid::{Blow, Cause, Event, Raid},
     replay::Replay,
     rules::Ticks,
     source::Error,
@@ -154,7 +155,7 @@ impl Batch {
             attacker.step(&mut raid);
             for event in raid.events() {
                 match *event {
-                    Event::Fired(id) => self.shots[id.index()] += 1,
+                    Event::Struck(Blow { by: Cause::Building(id), .. }) => self.shots[id.index()] += 1,
                     Event::TroopLost { at, .. } => self.deaths[at.point()] += 1,
                     Event::Terrain(TerrainChanged::WallFell(tile)) => self.breaches[tile] += 1,
                     _ => {}

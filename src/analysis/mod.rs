@@ -4,6 +4,6 @@ mod attacker;
 mod batch;
 mod report;
 
-pub use attacker::{Attacker, Side};
+pub use attacker::{Attacker, MapSide};
 pub use batch::{Batch, Heat, Outcome};
 pub use report::{Best, Breach, Estimate, Findings, IdleDefence, SideFinding};

@@ -4,7 +4,7 @@ use std::{cmp::Reverse, fmt};
 
 use serde::Serialize;
 
-use super::{Batch, Side, batch::Moments};
+use super::{Batch, MapSide, batch::Moments};
 
 /// Standard errors on each side of a 95% interval.
 const Z: f64 = 1.96;
@@ -55,7 +55,7 @@ impl fmt::Display for Estimate {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct SideFinding {
     /// Which.
-    pub side: Side,
+    pub side: MapSide,
     /// How many.
     pub raids: u64,
     /// In percent.
@@ -111,7 +111,7 @@ pub struct Findings {
     /// Each side that was tried.
     pub sides: Vec<SideFinding>,
     /// The side from which most is destroyed.
-    pub weakest_side: Option<Side>,
+    pub weakest_side: Option<MapSide>,
     /// Whether its interval lies wholly above that of the strongest side.
     pub sides_differ: bool,
     /// The most often broken, first.
@@ -128,7 +128,7 @@ impl Batch {
         let (raids, stars) = (self.raids(), self.stars);
         let star_moments =
             [0, 1, 2].map(|power| (0..).zip(stars).map(|(n, count): (u64, u32)| n.pow(power) * u64::from(count)).sum());
-        let sides = Side::ALL.into_iter().zip(self.by_side).filter(|(_, moments)| moments.0[0] > 0);
+        let sides = MapSide::ALL.into_iter().zip(self.by_side).filter(|(_, moments)| moments.0[0] > 0);
         let sides: Vec<_> = sides
             .map(|(side, it)| SideFinding { side, raids: it.0[0], destruction: Estimate::mean(it, 100.0) })
             .collect();

@@ -90,7 +90,7 @@ fn write_trace(raid: &Raid, out: &mut dyn Write) -> io::Result<()> {
     }
     let level = raid.level();
     for event in raid.events() {
-        let Event::Decided { troop, kind, point, activity } = *event else { continue };
+        let Event::Decided { troop, point, activity } = *event else { continue };
         let (action, wall, building) = match activity {
             Activity::Move => ("move", None, None),
             Activity::Attack(id) => ("attack", None, Some(level.layout.buildings[id.index()].at)),
@@ -98,11 +98,12 @@ fn write_trace(raid: &Raid, out: &mut dyn Write) -> io::Result<()> {
             Activity::Idle => ("idle", None, None),
         };
         let [wall, building] = [wall, building].map(|tile| tile.map(|tile| [tile.x, tile.y]));
-        let (tick, kind) = (raid.now().0 - 1, &level.rules[kind].label.name);
+        let tick = raid.now().0 - 1;
+        let kind = &level.rules[troop.kind].label.name;
         writeln!(
             out,
             "{}",
-            json(&Line { tick, troop: troop.0, kind, point: [point.x, point.y], action, wall, building })
+            json(&Line { tick, troop: troop.id.0, kind, point: [point.x, point.y], action, wall, building })
         )?;
     }
     Ok(())

@@ -1,8 +1,11 @@
 //! The goal points, one bit each, marked a whole target at a time.
 
-use fearless_simd::{mask16x32, prelude::*, u16x32, u32x16};
+use std::ops::RangeInclusive;
 
-use crate::lattice::{BLOCKED, Body, Costs, LANES, MAX_BUILDING_TILES, Point, Reach, Shape};
+use fearless_simd::{prelude::*, u32x16};
+
+use super::cell::Cell;
+use crate::lattice::{Body, Costs, LANES, MAX_BUILDING_TILES, Point, Reach, Shape};
 
 /// Rows that one vector marks at once.
 const ROWS: usize = 16;
@@ -35,25 +38,29 @@ pub(super) struct Goals {
     bits: Bits,
     /// Points of room round the map, so that marking needs no clipping. A multiple of [`LANES`].
     margin: usize,
-    /// The goals round a body of each side, from 2 up.
-    stamps: Vec<Bits>,
-    reach: usize,
+    /// The goals round a body of each side, made when first needed.
+    stamps: [Option<Bits>; MAX_BUILDING_TILES as usize + 1],
+    pub reach: Reach,
+    /// The whole points that the reach spans along an axis.
+    span: usize,
+}
+
+#[cold]
+fn stamp(side: i32, reach: Reach) -> Bits {
+    let radius = side - 1 + reach.points();
+    let body = Body { centre: Point::new(radius, radius), side };
+    let span = 2 * radius as usize + 1;
+    let mut bits = Bits::new(span, span.next_multiple_of(ROWS));
+    let goals = body.centre.around(radius).filter(|&point| reach.covers(body.distance_squared(point)));
+    goals.for_each(|point| bits.set(point.x as usize, point.y as usize));
+    bits
 }
 
 impl Goals {
     pub fn new(shape: Shape, reach: Reach) -> Self {
-        let stamp = |side| {
-            let radius = side - 1 + reach.points();
-            let body = Body { centre: Point::new(radius, radius), side };
-            let span = 2 * radius as usize + 1;
-            let mut bits = Bits::new(span, span.next_multiple_of(ROWS));
-            let goals = body.centre.around(radius).filter(|&point| reach.covers(body.distance_squared(point)));
-            goals.for_each(|point| bits.set(point.x as usize, point.y as usize));
-            bits
-        };
         let margin = ((MAX_BUILDING_TILES + reach.points()) as usize).next_multiple_of(LANES);
         let bits = Bits::new(shape.across + 2 * margin + LANES, shape.down + 2 * margin + ROWS);
-        Self { bits, margin, stamps: (2..=MAX_BUILDING_TILES).map(stamp).collect(), reach: reach.points() as usize }
+        Self { bits, margin, stamps: Default::default(), reach, span: reach.points() as usize }
     }
 
     pub fn clear(&mut self) {
@@ -67,8 +74,8 @@ impl Goals {
     /// Marks every point within reach of the body.
     #[inline(always)]
     pub fn mark_around<S: Simd>(&mut self, simd: S, body: Body) {
-        let stamp = &self.stamps[body.side as usize - 2];
-        let inset = self.margin - self.reach - body.radius() as usize;
+        let stamp = self.stamps[body.side as usize].get_or_insert_with(|| stamp(body.side, self.reach));
+        let inset = self.margin - self.span - body.radius() as usize;
         let (left, top) = (body.centre.x as usize + inset, body.centre.y as usize + inset);
         let shift = (left % LANES) as u32;
         let (mut strip, mut row) = (self.bits.word(left, top), 0);
@@ -91,19 +98,25 @@ impl Goals {
         self.bits.words[self.bits.word(x, y)] >> (x % LANES) & 1 == 1
     }
 
-    /// Starts a rebuild: a goal gets its own extra cost, and every other point no value.
+    /// Gives each goal in some rows its own extra cost. Every other point keeps its distance, or with `KEEP` off loses it.
     #[inline(always)]
-    pub fn seed<S: Simd>(&self, simd: S, costs: &Costs, distances: &mut [u16]) {
-        let Shape { across, rows, .. } = costs.shape;
-        let none = u16x32::splat(simd, BLOCKED);
-        let lines = distances.chunks_exact_mut(across).zip(costs.by_row.cells().chunks_exact(across));
-        for (y, (line, costs)) in lines.take(rows).enumerate() {
-            let mut word = self.bits.word(self.margin, y + self.margin);
-            for (out, cost) in line.as_chunks_mut::<LANES>().0.iter_mut().zip(costs.as_chunks::<LANES>().0) {
-                let cost = u16x32::from_slice(simd, cost);
-                let goal = mask16x32::from_bitmask(simd, self.bits.words[word].into());
-                (goal & cost.simd_ne(none)).select(cost - 1, none).store_slice(out);
-                word += self.bits.rows;
+    pub fn seed<S: Simd, T: Cell, const KEEP: bool>(
+        &self,
+        simd: S,
+        costs: &Costs,
+        distances: &mut [T],
+        rows: RangeInclusive<i32>,
+    ) {
+        let across = costs.shape.across;
+        let rows = *rows.start() as usize..*rows.end() as usize + 1;
+        let none = T::Vector::<S>::splat(simd, T::NONE);
+        for x in (0..across).step_by(LANES) {
+            let words = &self.bits.words[self.bits.word(x + self.margin, self.margin)..][rows.clone()];
+            for (y, &word) in rows.clone().zip(words) {
+                let cells = &mut distances[y * across + x..][..LANES];
+                let is_goal = <T::Vector<S> as SimdBase<S>>::Mask::from_bitmask(simd, word.into());
+                let other = if KEEP { T::Vector::<S>::from_slice(simd, cells) } else { none };
+                is_goal.select(T::extras(simd, &costs.by_row.cells()[y * across + x..]), other).store_slice(cells);
             }
         }
     }

@@ -1,7 +1,7 @@
 //! What a troop does at a point. Its time depends on neither the number of troops nor of buildings.
 
 use super::{Aim, Field, Targets};
-use crate::lattice::{BuildingId, Dir, Dirs, Ground, Moves, Point, Reach, Regions, Standing, Terrain};
+use crate::lattice::{BuildingId, Dir, Dirs, Moves, Point, Reach, Regions, Standing, Terrain};
 
 /// What to do next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,15 +49,15 @@ impl TieBreak {
     }
 }
 
-/// The offsets within a reach, nearest first, each with its squared length.
+/// The offsets within a reach, nearest first.
 #[derive(Clone)]
-pub(super) struct Ring(Vec<(i32, Point)>);
+pub(super) struct Ring(Vec<Point>);
 
 impl Ring {
     pub fn new(reach: Reach) -> Self {
         let origin = Point::default();
-        let mut offsets: Vec<_> = reach.disc(origin).map(|point| (point.distance_squared(origin), point)).collect();
-        offsets.sort_unstable();
+        let mut offsets: Vec<_> = reach.disc(origin).collect();
+        offsets.sort_unstable_by_key(|&point| (point.distance_squared(origin), point));
         Self(offsets)
     }
 }
@@ -75,7 +75,7 @@ pub struct Lookup<'a> {
     pub targets: Targets,
     /// How ties are broken.
     pub ties: TieBreak,
-    pub(super) regions: &'a Regions,
+    pub(super) regions: Option<&'a Regions>,
     pub(super) ring: &'a Ring,
 }
 
@@ -146,16 +146,11 @@ impl Lookup<'_> {
 
     /// The nearest target within reach of a point.
     pub fn nearest_target(&self, point: Point) -> Option<BuildingId> {
-        let body = |offset: Point| match self.terrain.ground(point.offset(offset.x, offset.y)) {
-            Ground::Body(id) => Some(id),
-            _ => None,
-        };
         let wanted = |id| self.terrain.building(id).filter(|it| self.targets.include(it, self.regions));
-        let target = |offset| body(offset).and_then(wanted);
-        // Not `target`, which is not inlined: this scan mostly meets open ground, and a call for each point shows.
-        let first = self.ring.0.iter().position(|&(_, offset)| body(offset).is_some_and(|id| wanted(id).is_some()))?;
-        let tied = self.ring.0[first..].iter().take_while(|(length, _)| *length == self.ring.0[first].0);
-        let tied = tied.filter_map(|&(_, offset)| target(offset));
+        let nearest = &self.ring.0[self.terrain.first_body(point, &self.ring.0, |id| wanted(id).is_some())?..];
+        let length = |offset: Point| offset.distance_squared(Point::default());
+        let tied = nearest.iter().take_while(|&&offset| length(offset) == length(nearest[0]));
+        let tied = tied.filter_map(|offset| wanted(self.terrain.body_at(point.offset(offset.x, offset.y))?));
         tied.min_by_key(|building| self.ties.roll(building.body.centre)).map(|building| building.id)
     }
 }

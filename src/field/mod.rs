@@ -1,6 +1,7 @@
 //! Flow fields: for every point, the cost of getting to a place from which to attack.
 //!
 //! This module and [`lattice`](crate::lattice) know nothing of Bevy or of raids, so another game can use them.
+//! [`plugin`](crate::plugin) puts them in a Bevy app.
 //!
 //! ```
 //! use flowraid::field::Field;
@@ -22,14 +23,23 @@
 //! assert_eq!(at, Point::new(12, 15));
 //! ```
 
+mod aim;
+mod breakers;
+mod cell;
+mod change;
 mod distances;
 mod goals;
+mod instructions;
+mod lazy;
 mod lookup;
 mod patches;
 mod set;
+mod sheet;
 mod sweep;
 
+pub use aim::{Aim, Prefers, Targets};
+pub use change::TerrainChanged;
 pub use distances::Field;
+pub use instructions::InstructionSet;
 pub use lookup::{Action, Lookup, Options, TieBreak};
-pub use set::{Aim, FieldSet, Prefers, Targets};
-pub use sweep::InstructionSet;
+pub use set::{AimId, FieldSet};

@@ -1,185 +1,240 @@
 //! The fields of one map, each shared by all the troops that want the same thing.
 
-use super::{Field, Lookup, TieBreak, lookup::Ring};
-use crate::lattice::{Class, Costs, Moves, Point, Reach, Region, Regions, Standing, Terrain};
+use std::sync::{
+    Mutex,
+    atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+};
 
-/// What a troop goes for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Prefers {
-    /// The nearest building.
-    Any,
-    /// The nearest of a class, while one stands.
-    Class(Class),
-    /// The wall that shuts it off from buildings, which it blows up.
-    Walls,
-}
+use super::{
+    Aim, Field, Lookup, Prefers, Targets, TerrainChanged, TieBreak, breakers::Enclosure, change::Upkeep,
+    distances::Difference, lazy::Lazy, lookup::Ring,
+};
+use crate::lattice::{Costs, Point, Regions, Terrain};
 
-/// All that decides which field a troop follows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Aim {
-    /// What it goes for.
-    pub prefers: Prefers,
-    /// How far it strikes.
-    pub reach: Reach,
-    /// How it gets there.
-    pub moves: Moves,
-}
+/// After more changes than this, starting afresh is quicker than repairing.
+const MOST_DIFFERENCES: usize = 12;
+/// On a map with more tiles than this, breakers' fields are kept only round their regions.
+const MOST_TILES_FOR_WHOLE_FIELDS: i32 = 64 * 64;
 
-/// What a field leads to, once its preference has met the terrain.
+/// An aim's place in the [`FieldSet`] that gave it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Targets {
-    /// Every building.
-    Any,
-    /// The buildings of one class.
-    Class(Class),
-    /// The buildings outside a region.
-    Outside(Region),
-    /// Every wall.
-    Walls,
-}
+pub struct AimId(usize);
 
-impl Targets {
-    #[inline]
-    pub(super) fn include(self, building: &Standing, regions: &Regions) -> bool {
-        match self {
-            Self::Any => true,
-            Self::Class(class) => building.class == class,
-            Self::Outside(region) => regions.at(building.body.centre) != region,
-            Self::Walls => false,
-        }
-    }
-}
-
-#[derive(Clone)]
 struct Built {
     field: Field,
     targets: Targets,
+    /// What has changed since it was built.
+    differences: Vec<Difference>,
+    is_beyond_repair: bool,
 }
 
-/// The fields of one aim: one, or for wall breakers one for each region asked about.
-#[derive(Clone)]
+impl Built {
+    fn of(field: Field, targets: Targets) -> Box<Self> {
+        Box::new(Self { field, targets, differences: Vec::new(), is_beyond_repair: true })
+    }
+}
+
+/// A breaker's fields in one region.
+#[derive(Default)]
+struct Regional {
+    whole: Lazy<Built>,
+    nearby: Lazy<Nearby>,
+}
+
+/// A field that is right in one region and on its walls.
+enum Nearby {
+    Plain(Targets),
+    Own(Box<Field>, Targets),
+}
+
+/// The fields of one aim.
 struct Family {
     aim: Aim,
     ring: Ring,
-    /// Kept when they go stale, for their memory.
-    built: Vec<Built>,
-    /// How many of `built`, from the first, are up to date.
-    fresh: usize,
-    /// The place of each region's field among those.
-    by_region: Vec<Option<u32>>,
+    /// For breakers, the field to any building.
+    plain: Lazy<Built>,
+    /// Whether `plain` has been read since the last refresh.
+    was_read: AtomicBool,
+    by_region: Lazy<Vec<Regional>>,
 }
 
-impl Family {
-    fn invalidate(&mut self) {
-        self.fresh = 0;
-        self.by_region.clear();
-    }
-}
-
-/// Builds each field when it is first asked for, and again only after [`invalidate`](Self::invalidate).
+/// Builds each field when it is first asked for, and brings it up to date only after it is told of a change.
 ///
-/// It serves one terrain, and takes its size from it.
-#[derive(Clone, Default)]
+/// It serves one terrain, and takes its size from it. Reading needs only `&`, from any number of threads.
+#[derive(Default)]
 pub struct FieldSet {
-    families: Vec<Family>,
-    regions: Regions,
-    regions_are_fresh: bool,
-    breaker_costs: Option<Costs>,
-    rebuilds: u64,
+    families: boxcar::Vec<Family>,
+    regions: Lazy<Regions>,
+    breaker_costs: Mutex<Option<Costs>>,
+    rebuilds: AtomicU64,
 }
 
 impl FieldSet {
-    /// Notes that the terrain has changed.
+    /// Notes that the terrain has changed in any way.
     pub fn invalidate(&mut self) {
-        self.invalidate_walls();
-        self.invalidate_buildings();
+        self.note(TerrainChanged::Replaced);
     }
 
-    /// Notes that only buildings have changed, which leaves the regions as they are.
-    pub fn invalidate_buildings(&mut self) {
-        self.families.iter_mut().for_each(Family::invalidate);
+    /// Notes one change. Fields that it cannot affect stay as they are, and most others need only be repaired.
+    pub fn note(&mut self, change: TerrainChanged) {
+        if change.touches_walls() {
+            self.regions.expire();
+        }
+        for index in 0..self.families.count() {
+            let Some(family) = self.families.get_mut(index) else { continue };
+            family.by_region.expire();
+            let Some(targets) = family.plain.peek().map(|built| built.targets) else { continue };
+            let upkeep = change.upkeep(family.aim.moves, targets);
+            if let Upkeep::None = upkeep {
+                continue;
+            }
+            let Some(built) = family.plain.expire() else { continue };
+            match upkeep {
+                Upkeep::Repair(it) if built.differences.len() < MOST_DIFFERENCES => built.differences.push(it),
+                _ => built.is_beyond_repair = true,
+            }
+        }
     }
 
-    /// Notes that only walls have changed, which troops that jump or fly do not mind.
-    pub fn invalidate_walls(&mut self) {
-        self.regions_are_fresh = false;
-        self.families.iter_mut().filter(|it| it.aim.moves == Moves::Walks).for_each(Family::invalidate);
+    /// Brings up to date each field that was read since this was last called. Any other waits until it is.
+    pub fn refresh(&self, terrain: &Terrain) {
+        for (_, family) in self.families.iter() {
+            if family.was_read.load(Relaxed) {
+                self.plain(terrain, family);
+                family.was_read.store(false, Relaxed);
+            }
+        }
     }
 
-    /// Has one aim's fields built again when they are next asked for, so that a caller can time it.
-    pub fn invalidate_aim(&mut self, aim: Aim) {
-        self.families.iter_mut().filter(|it| it.aim == aim).for_each(Family::invalidate);
-    }
-
-    /// How many fields have been built so far.
+    /// How many fields have been built or repaired so far.
     pub fn rebuilds(&self) -> u64 {
-        self.rebuilds
+        self.rebuilds.load(Relaxed)
     }
 
     /// The terrain's regions.
-    pub fn regions(&mut self, terrain: &Terrain) -> &Regions {
-        if !std::mem::replace(&mut self.regions_are_fresh, true) {
-            self.regions.refresh(terrain);
-        }
-        &self.regions
+    pub fn regions(&self, terrain: &Terrain) -> &Regions {
+        self.regions.get(|stale| {
+            let mut regions = stale.unwrap_or_default();
+            regions.refresh(terrain);
+            regions
+        })
+    }
+
+    /// What [`lookup_nearby`](Self::lookup_nearby) knows an aim by.
+    pub fn id_of(&self, aim: Aim) -> AimId {
+        let known = self.families.iter().find(|(_, family)| family.aim == aim).map(|(index, _)| index);
+        AimId(known.unwrap_or_else(|| {
+            let ring = Ring::new(aim.reach);
+            self.families.push(Family {
+                aim,
+                ring,
+                plain: Lazy::default(),
+                was_read: false.into(),
+                by_region: Lazy::default(),
+            })
+        }))
     }
 
     /// The field that a troop with this aim follows from a point on the map. Only wall breakers mind where.
+    pub fn lookup<'a>(&'a self, terrain: &'a Terrain, aim: Aim, from: Point, ties: TieBreak) -> Lookup<'a> {
+        self.find(terrain, self.id_of(aim), from, ties, true)
+    }
+
+    /// Like [`lookup`](Self::lookup), for moving a troop on from that point. On a large map, a breaker's field then
+    /// has values only in its region and on the walls of that, so that thousands of them fit in memory.
     #[inline(always)]
-    pub fn lookup<'a>(&'a mut self, terrain: &'a Terrain, aim: Aim, from: Point, ties: TieBreak) -> Lookup<'a> {
-        let region = if aim.prefers == Prefers::Walls { self.regions(terrain).at(from) } else { Region::BORDER };
-        let family = self.families.iter().position(|family| family.aim == aim).unwrap_or_else(|| self.add(aim));
-        let member = self.families[family].by_region.get(region.0 as usize).copied().flatten();
-        let member = member.map_or_else(|| self.build(terrain, family, region), |it| it as usize);
-        let Family { ring, built, .. } = &self.families[family];
-        let Built { field, targets } = &built[member];
-        Lookup { terrain, field, aim, targets: *targets, regions: &self.regions, ring, ties }
+    pub fn lookup_nearby<'a>(&'a self, terrain: &'a Terrain, id: AimId, from: Point, ties: TieBreak) -> Lookup<'a> {
+        self.find(terrain, id, from, ties, false)
     }
 
-    #[cold]
-    fn add(&mut self, aim: Aim) -> usize {
-        self.families.push(Family {
-            aim,
-            ring: Ring::new(aim.reach),
-            built: Vec::new(),
-            fresh: 0,
-            by_region: Vec::new(),
-        });
-        self.families.len() - 1
+    #[inline(always)]
+    fn find<'a>(&'a self, terrain: &'a Terrain, id: AimId, from: Point, ties: TieBreak, is_whole: bool) -> Lookup<'a> {
+        let family = &self.families[id.0];
+        let Family { aim, ref ring, .. } = *family;
+        let (field, targets, regions) = if aim.seeks_walls() {
+            let regions = self.regions(terrain);
+            let enclosure = Enclosure { terrain, regions, region: regions.at(from), aim };
+            let (field, targets) = self.regional(enclosure, family, is_whole);
+            (field, targets, Some(regions))
+        } else {
+            family.was_read.store(true, Relaxed);
+            let built = self.plain(terrain, family);
+            (&built.field, built.targets, None)
+        };
+        Lookup { terrain, field, aim, targets, regions, ring, ties }
     }
 
-    #[inline(never)]
-    fn build(&mut self, terrain: &Terrain, family: usize, region: Region) -> usize {
-        let (Family { aim, built, fresh, by_region, .. }, regions) = (&mut self.families[family], &self.regions);
-        let any_stands = |targets: Targets| terrain.standing().iter().any(|it| targets.include(it, regions));
+    #[inline(always)]
+    fn plain<'a>(&self, terrain: &Terrain, family: &'a Family) -> &'a Built {
+        family.plain.get(|stale| self.update_plain(terrain, family.aim, stale))
+    }
+
+    fn update_plain(&self, terrain: &Terrain, aim: Aim, stale: Option<Box<Built>>) -> Box<Built> {
         let targets = match aim.prefers {
-            Prefers::Class(class) if any_stands(Targets::Class(class)) => Targets::Class(class),
-            Prefers::Walls if any_stands(Targets::Outside(region)) => Targets::Outside(region),
-            Prefers::Walls if any_stands(Targets::Any) && terrain.wall_points().next().is_some() => Targets::Walls,
+            Prefers::Class(class) if terrain.standing().iter().any(|it| it.class == class) => Targets::Class(class),
             _ => Targets::Any,
         };
-        let member = std::mem::replace(fresh, *fresh + 1);
-        by_region.resize(by_region.len().max(region.0 as usize + 1), None);
-        by_region[region.0 as usize] = Some(member as u32);
-        if member == built.len() {
-            built.push(Built { field: Field::new(terrain.size(), aim.reach), targets });
+        let mut built = stale.unwrap_or_else(|| Built::of(Field::new(terrain.size(), aim.reach), targets));
+        let bodies = terrain.standing().iter().filter(|it| targets.include(it, None)).map(|it| it.body);
+        if built.is_beyond_repair || built.targets != targets {
+            built.field.rebuild(terrain.costs(aim.moves), bodies);
+        } else {
+            built.field.repair(terrain.costs(aim.moves), bodies, &built.differences);
         }
-        built[member].targets = targets;
-        let field = &mut built[member].field;
-        let bodies = terrain.standing().iter().filter(|it| targets.include(it, regions)).map(|it| it.body);
-        match targets {
-            // The nearest wall is wanted, not the cheapest, so walls cost nothing here.
-            Targets::Walls => field.rebuild_to_points(terrain.costs(Moves::Jumps), terrain.wall_points()),
-            Targets::Outside(_) => {
-                let costs = self.breaker_costs.get_or_insert_with(|| Costs::open(terrain.size()));
-                costs.copy_from(terrain.costs(Moves::Walks));
-                let useless = terrain.wall_points().filter(|&wall| regions.surrounds(region, wall));
-                useless.for_each(|wall| costs.set(wall, None));
-                field.rebuild(costs, bodies);
+        built.targets = targets;
+        built.differences.clear();
+        built.is_beyond_repair = false;
+        self.rebuilds.fetch_add(1, Relaxed);
+        built
+    }
+
+    fn regional<'a>(&self, enclosure: Enclosure, family: &'a Family, is_whole: bool) -> (&'a Field, Targets) {
+        let Enclosure { terrain, regions, region, aim } = enclosure;
+        let by_region = family.by_region.get(|stale| {
+            let mut by_region = stale.unwrap_or_default();
+            by_region.resize_with(regions.count(), Regional::default);
+            for Regional { whole, nearby } in by_region.iter_mut() {
+                whole.expire();
+                nearby.expire();
             }
-            Targets::Any | Targets::Class(_) => field.rebuild(terrain.costs(aim.moves), bodies),
+            by_region
+        });
+        let Regional { whole, nearby } = &by_region[region.0 as usize];
+        let size = terrain.size();
+        if !is_whole && size.width * size.height > MOST_TILES_FOR_WHOLE_FIELDS {
+            let plain = &self.plain(terrain, family).field;
+            return match nearby.get(|_| Box::new(self.build_nearby(enclosure, plain))) {
+                Nearby::Plain(targets) => (plain, *targets),
+                Nearby::Own(field, targets) => (field, *targets),
+            };
         }
-        self.rebuilds += 1;
-        member
+        let built = whole.get(|stale| {
+            let mut built = stale.unwrap_or_else(|| Built::of(Field::new(size, aim.reach), Targets::Any));
+            built.targets = enclosure.targets();
+            self.rebuild_whole(enclosure, &mut built.field, built.targets);
+            built
+        });
+        (&built.field, built.targets)
+    }
+
+    fn rebuild_whole(&self, enclosure: Enclosure, field: &mut Field, targets: Targets) {
+        let mut costs = self.breaker_costs.lock().expect("no holder of the lock panics");
+        enclosure.rebuild(field, targets, costs.get_or_insert_with(|| Costs::open(field.size())));
+        self.rebuilds.fetch_add(1, Relaxed);
+    }
+
+    fn build_nearby(&self, enclosure: Enclosure, plain: &Field) -> Nearby {
+        let field = match enclosure.targets() {
+            Targets::Any => return Nearby::Plain(Targets::Any),
+            targets @ Targets::Outside(_) if enclosure.is_bare() => return Nearby::Plain(targets),
+            Targets::Outside(_) => enclosure.nearby(plain),
+            // Only one region can hold every building.
+            targets => {
+                let mut field = Field::new(plain.size(), enclosure.aim.reach);
+                self.rebuild_whole(enclosure, &mut field, targets);
+                field
+            }
+        };
+        Nearby::Own(Box::new(field), enclosure.targets())
     }
 }

@@ -12,174 +12,200 @@
 //! transposed, so the same code settles the stretches that run left or right. A pair of sweeps that changes
 //! nothing, other than the first, proves that every distance is final. The rounds needed grow with the turns
 //! in the longest route, not with its length.
+//!
+//! Each pair covers only the lines in which the pair before it changed something, and goes on beyond them for as long
+//! as distances keep falling. So the last rounds are short, and so is every round after a local change.
 
-use fearless_simd::{Level, dispatch, prelude::*, u16x32};
+use std::ops::Range;
 
-use crate::lattice::{BLOCKED, LANES};
+use fearless_simd::{Level, SimdInt, dispatch, prelude::*};
 
-/// A set of vector instructions that this processor has.
-#[derive(Clone, Copy, Debug)]
-pub struct InstructionSet {
-    name: &'static str,
-    pub(super) level: Level,
-}
+use super::cell::Cell;
+use crate::lattice::LANES;
 
-impl InstructionSet {
-    /// Every set that this processor has, fastest first.
-    pub fn available() -> Vec<Self> {
-        let best = Level::new();
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        let sets = [
-            ("AVX-512", best.as_avx512().map(Level::Avx512)),
-            ("AVX2", best.as_avx2().map(Level::Avx2)),
-            ("SSE4.2", best.as_sse4_2().map(Level::Sse4_2)),
-            ("baseline", Some(Level::baseline())),
-        ];
-        #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
-        let sets = [("native", Some(best))];
-        sets.into_iter().filter_map(|(name, level)| Some(Self { name, level: level? })).collect()
-    }
-
-    /// Its usual name.
-    pub fn name(self) -> &'static str {
-        self.name
-    }
-}
-
-/// A square of distances, and its costs both ways round. Each slice starts at the square's top left.
-pub(super) struct Patch<'a> {
-    pub distances: &'a mut [u16],
-    pub costs_by_row: &'a [u16],
-    /// The stride of `distances` and `costs_by_row`.
+/// A square of distances, and its costs both ways round.
+pub(super) struct Patch<'a, T> {
+    /// Its rows, with nothing between them.
+    pub distances: &'a mut [T],
+    /// From the square's top left, in rows that are `across` apart.
+    pub extras_by_row: &'a [u8],
     pub across: usize,
-    pub costs_by_column: &'a [u16],
-    /// The stride of `costs_by_column`.
+    /// Likewise, in columns that are `down` apart.
+    pub extras_by_column: &'a [u8],
     pub down: usize,
     /// The columns and rows that are not padding.
     pub used: (usize, usize),
+    /// The columns and rows outside which no distance or cost has changed since the patch was last settled.
+    pub unsettled: (Range<usize>, Range<usize>),
+}
+
+/// The patch as it lies, or transposed, in lines of `N` vectors.
+struct View<'a, T, const N: usize> {
+    cells: &'a mut [[[T; LANES]; N]],
+    extras: &'a [u8],
+    extras_stride: usize,
+    lines: usize,
+}
+
+impl<'a, T, const N: usize> View<'a, T, N> {
+    #[inline(always)]
+    fn new(cells: &'a mut [T], extras: &'a [u8], extras_stride: usize, lines: usize) -> Self {
+        Self { cells: &mut cells.as_chunks_mut().0.as_chunks_mut().0[..N * LANES], extras, extras_stride, lines }
+    }
 }
 
 /// Lowers the patch's distances until none can be lowered from within it. `scratch` holds `side` squared.
-pub(super) fn settle(level: Level, side: usize, patch: Patch, scratch: &mut [u16]) {
+pub(super) fn settle<T: Cell>(level: Level, side: usize, patch: Patch<T>, scratch: &mut [T]) {
     match side / LANES {
-        1 => dispatch!(level, simd => settle_vectors::<_, 1>(simd, patch, scratch)),
-        2 => dispatch!(level, simd => settle_vectors::<_, 2>(simd, patch, scratch)),
-        3 => dispatch!(level, simd => settle_vectors::<_, 3>(simd, patch, scratch)),
-        _ => dispatch!(level, simd => settle_vectors::<_, 4>(simd, patch, scratch)),
+        1 => dispatch!(level, simd => settle_vectors::<_, _, 1>(simd, patch, scratch)),
+        2 => dispatch!(level, simd => settle_vectors::<_, _, 2>(simd, patch, scratch)),
+        3 => dispatch!(level, simd => settle_vectors::<_, _, 3>(simd, patch, scratch)),
+        _ => dispatch!(level, simd => settle_vectors::<_, _, 4>(simd, patch, scratch)),
     }
 }
 
 /// [`settle`] for rows of `N` vectors.
 #[inline(always)]
-fn settle_vectors<S: Simd, const N: usize>(simd: S, patch: Patch, scratch: &mut [u16]) {
-    let Patch { distances, costs_by_row, across, costs_by_column, down, used: (columns, rows) } = patch;
-    let side = N * LANES;
-    let mut views = [(distances, across, costs_by_row, across, rows), (scratch, side, costs_by_column, down, columns)];
+fn settle_vectors<S: Simd, T: Cell, const N: usize>(simd: S, patch: Patch<T>, scratch: &mut [T]) {
+    let Patch { distances, extras_by_row, across, extras_by_column, down, used: (columns, rows), unsettled } = patch;
+    let mut view = View::<T, N>::new(distances, extras_by_row, across, rows);
+    let mut other = View::new(scratch, extras_by_column, down, columns);
+    let (first_columns, mut lines) = unsettled;
     for round in 0.. {
-        let [(cells, stride, costs, cost_stride, lines), (other, other_stride, ..)] = &mut views;
-        let changed = sweep_both_ways::<S, N>(simd, cells, *stride, costs, *cost_stride, *lines);
-        if round > 0 && changed.iter().all(|&lanes| lanes == 0) {
+        let (mut swept, changed) = sweep_both_ways(simd, &mut view, lines);
+        lines = changed.trailing_zeros() as usize..(u128::BITS - changed.leading_zeros()) as usize;
+        let mut to_copy = lines.clone();
+        if round == 0 {
+            lines = lines.start.min(first_columns.start)..lines.end.max(first_columns.end);
+            (swept, to_copy) = (0..N * LANES, 0..N * LANES);
+        } else if changed == 0 {
             return;
         }
-        for (strip, _) in changed.iter().enumerate().filter(|&(_, &lanes)| round == 0 || lanes != 0) {
-            let x = strip * LANES;
-            transpose_strip(simd, &cells[x..], *stride, &mut other[x * *other_stride..], *other_stride, side);
+        match T::Row::<S>::LEN {
+            8 => transpose::<S, T::Row<S>, N, 8>(simd, &view, &mut other, to_copy, swept),
+            16 => transpose::<S, T::Row<S>, N, 16>(simd, &view, &mut other, to_copy, swept),
+            _ => transpose::<S, T::Row<S>, N, 32>(simd, &view, &mut other, to_copy, swept),
         }
-        views.swap(0, 1);
+        std::mem::swap(&mut view, &mut other);
     }
 }
 
-/// Sweeps down and up, and returns a bit for each column in which a distance fell.
+/// Sweeps down and up over some lines. Returns the lines reached, and a bit for each column in which a distance fell.
 ///
 /// A row must wait for the one before it, so the two sweeps run side by side to keep the processor busy.
 #[inline(always)]
-fn sweep_both_ways<S: Simd, const N: usize>(
+fn sweep_both_ways<S: Simd, T: Cell, const N: usize>(
     simd: S,
-    cells: &mut [u16],
-    stride: usize,
-    costs: &[u16],
-    cost_stride: usize,
-    rows: usize,
-) -> [u64; N] {
-    let mut above = [u16x32::splat(simd, BLOCKED); N];
+    view: &mut View<T, N>,
+    lines: Range<usize>,
+) -> (Range<usize>, u128) {
+    let zero = T::Vector::<S>::splat(simd, T::from(0));
+    let mut above = [T::Vector::<S>::splat(simd, T::NONE); N];
     let mut below = above;
-    let mut changes = [u16x32::splat(simd, 0); N];
-    for down in 0..rows {
-        let up = rows - 1 - down;
-        above = relax(simd, above, &mut cells[down * stride..], &costs[down * cost_stride..], &mut changes);
-        below = relax(simd, below, &mut cells[up * stride..], &costs[up * cost_stride..], &mut changes);
+    let mut changes = [zero; N];
+    let mut swept = lines.start.saturating_sub(1)..(lines.end + 1).min(view.lines);
+    for (down, up) in swept.clone().zip(swept.clone().rev()) {
+        above = relax(simd, above, view, down, &mut changes);
+        below = relax(simd, below, view, up, &mut changes);
     }
-    let mut columns = [0; N];
-    for i in 0..N {
-        columns[i] = changes[i].simd_ne(0).to_bitmask();
+    while swept.end < view.lines && relax_on(simd, &mut above, view, swept.end, &mut changes) {
+        swept.end += 1;
     }
-    columns
+    while swept.start > 0 && relax_on(simd, &mut below, view, swept.start - 1, &mut changes) {
+        swept.start -= 1;
+    }
+    let mut columns = 0;
+    for (nth, lanes) in changes.into_iter().enumerate() {
+        columns |= u128::from(lanes.simd_ne(zero).to_bitmask()) << (nth * LANES);
+    }
+    (swept, columns)
 }
 
-/// Relaxes one row from the row `before` it, and returns it.
+/// Takes a sweep one line further, and returns whether that changed anything.
 #[inline(always)]
-fn relax<S: Simd, const N: usize>(
+fn relax_on<S: Simd, T: Cell, const N: usize>(
     simd: S,
-    before: [u16x32<S>; N],
-    row: &mut [u16],
-    costs: &[u16],
-    changes: &mut [u16x32<S>; N],
-) -> [u16x32<S>; N] {
-    let (row, costs) = (&mut row[..N * LANES], &costs[..N * LANES]);
-    let outside = u16x32::splat(simd, BLOCKED);
+    before: &mut [T::Vector<S>; N],
+    view: &mut View<T, N>,
+    line: usize,
+    changes: &mut [T::Vector<S>; N],
+) -> bool {
+    let zero = T::Vector::<S>::splat(simd, T::from(0));
+    let mut own = [zero; N];
+    *before = relax(simd, *before, view, line, &mut own);
+    let mut any = zero;
+    for i in 0..N {
+        changes[i] |= own[i];
+        any |= own[i];
+    }
+    any.simd_ne(zero).any_true()
+}
+
+/// Relaxes one line from the line `before` it, and returns it.
+#[inline(always)]
+fn relax<S: Simd, T: Cell, const N: usize>(
+    simd: S,
+    before: [T::Vector<S>; N],
+    view: &mut View<T, N>,
+    line: usize,
+    changes: &mut [T::Vector<S>; N],
+) -> [T::Vector<S>; N] {
+    let row = &mut view.cells[line];
+    let extras = &view.extras[line * view.extras_stride..][..N * LANES];
+    let outside = T::Vector::<S>::splat(simd, T::NONE);
+    let one = T::Vector::<S>::splat(simd, T::from(1));
     let mut after = before;
     for i in 0..N {
         let left = if i > 0 { before[i - 1] } else { outside }.slide::<{ LANES - 1 }>(before[i]);
         let right = before[i].slide::<1>(if i + 1 < N { before[i + 1] } else { outside });
-        let cells = &mut row[i * LANES..][..LANES];
-        let (old, cost) = (u16x32::from_slice(simd, cells), u16x32::from_slice(simd, &costs[i * LANES..][..LANES]));
+        let cells = &mut row[i];
+        let old = T::Vector::<S>::from_slice(simd, cells);
+        let cost = T::extras(simd, &extras[i * LANES..]).saturating_add(one);
         let straight = old.min(before[i].saturating_add(cost));
-        after[i] = straight.min(left.min(right).saturating_add(cost.saturating_add(1)));
+        after[i] = straight.min(left.min(right).saturating_add(cost.saturating_add(one)));
         changes[i] |= old ^ after[i];
         after[i].store_slice(cells);
     }
     after
 }
 
-/// Turns [`LANES`] columns of `from`, each `length` long, into as many rows of `to`.
+/// Turns the squares of `SIDE` cells that cover some columns and rows of one view into the other.
 #[inline(always)]
-fn transpose_strip<S: Simd>(
+fn transpose<S: Simd, V: SimdInt<S>, const N: usize, const SIDE: usize>(
     simd: S,
-    from: &[u16],
-    from_stride: usize,
-    to: &mut [u16],
-    to_stride: usize,
-    length: usize,
+    from: &View<V::Element, N>,
+    to: &mut View<V::Element, N>,
+    columns: Range<usize>,
+    rows: Range<usize>,
 ) {
-    let lanes = S::u16s::LEN;
-    for y in (0..length).step_by(lanes) {
-        for x in (0..LANES).step_by(lanes) {
-            let (from, to) = (&from[y * from_stride + x..], &mut to[x * to_stride + y..]);
-            let mut block = [S::u16s::splat(simd, 0); LANES];
-            for i in 0..lanes {
-                block[i] = S::u16s::from_slice(simd, &from[i * from_stride..][..lanes]);
+    for y in (rows.start / SIDE..rows.end.div_ceil(SIDE)).map(|nth| nth * SIDE) {
+        let source = &from.cells[y..][..SIDE];
+        for x in (columns.start / SIDE..columns.end.div_ceil(SIDE)).map(|nth| nth * SIDE) {
+            let mut block = [V::from_slice(simd, &source[0].as_flattened()[x..][..SIDE]); SIDE];
+            for i in 1..SIDE {
+                block[i] = V::from_slice(simd, &source[i].as_flattened()[x..][..SIDE]);
             }
             // Each perfect shuffle of the rows moves one bit of the row number into the column number.
-            block = shuffle::<S>(shuffle::<S>(shuffle::<S>(block)));
-            if lanes > 8 {
-                block = shuffle::<S>(block);
+            block = shuffle(shuffle(shuffle(block)));
+            if SIDE > 8 {
+                block = shuffle(block);
             }
-            if lanes > 16 {
-                block = shuffle::<S>(block);
+            if SIDE > 16 {
+                block = shuffle(block);
             }
-            for i in 0..lanes {
-                block[i].store_slice(&mut to[i * to_stride..][..lanes]);
+            let target = &mut to.cells[x..][..SIDE];
+            for i in 0..SIDE {
+                block[i].store_slice(&mut target[i].as_flattened_mut()[y..][..SIDE]);
             }
         }
     }
 }
 
 #[inline(always)]
-fn shuffle<S: Simd>(rows: [S::u16s; LANES]) -> [S::u16s; LANES] {
-    let half = S::u16s::LEN / 2;
+fn shuffle<S: Simd, V: SimdInt<S>, const SIDE: usize>(rows: [V; SIDE]) -> [V; SIDE] {
     let mut shuffled = rows;
-    for i in 0..half {
-        (shuffled[2 * i], shuffled[2 * i + 1]) = rows[i].interleave(rows[i + half]);
+    for i in 0..SIDE / 2 {
+        (shuffled[2 * i], shuffled[2 * i + 1]) = rows[i].interleave(rows[i + SIDE / 2]);
     }
     shuffled
 }

@@ -4,9 +4,9 @@ use std::time::{Duration, Instant};
 
 use super::{Distances, explain::name};
 use crate::{
-    field::Aim,
+    field::{Aim, FieldSet, TerrainChanged},
     lattice::Point,
-    raid::{Event, Raid, TerrainChanged},
+    raid::{Event, Raid},
     rules::Ticks,
 };
 
@@ -19,7 +19,7 @@ pub struct Change {
     pub cause: String,
     /// How many points got another value.
     pub points: usize,
-    /// How long the field took to rebuild.
+    /// How long the field took to bring up to date.
     pub rebuild: Duration,
 }
 
@@ -27,6 +27,8 @@ pub struct Change {
 pub struct ChangeLog {
     aim: Aim,
     since: Ticks,
+    /// Its own, so that it can time them: the simulation has no clock.
+    fields: FieldSet,
     field: Distances,
     entries: Vec<Change>,
     latest: Vec<Point>,
@@ -34,9 +36,10 @@ pub struct ChangeLog {
 
 impl ChangeLog {
     /// Starts from the raid as it is now.
-    pub fn new(raid: &mut Raid, aim: Aim) -> Self {
-        let field = raid.with_lookup(aim, Point::default(), |lookup, _| Distances::of(lookup.field));
-        Self { aim, since: raid.now(), field, entries: Vec::new(), latest: Vec::new() }
+    pub fn new(raid: &Raid, aim: Aim) -> Self {
+        let fields = FieldSet::default();
+        let field = Distances::of(fields.lookup(raid.terrain(), aim, Point::default(), raid.ties()).field);
+        Self { aim, since: raid.now(), fields, field, entries: Vec::new(), latest: Vec::new() }
     }
 
     /// Whose field it follows.
@@ -60,22 +63,19 @@ impl ChangeLog {
     }
 
     /// Notes what the raid's latest tick changed, if anything.
-    pub fn observe(&mut self, raid: &mut Raid) {
+    pub fn observe(&mut self, raid: &Raid) {
         let changes =
             raid.events().iter().filter_map(|event| if let Event::Terrain(it) = event { Some(*it) } else { None });
         let Some(first) = changes.clone().next() else { return };
-        let cause = match changes.count() - 1 {
+        let cause = match changes.clone().count() - 1 {
             0 => describe(first, raid),
             more => format!("{}, and {more} more", describe(first, raid)),
         };
-        // The simulation has no clock, so the same rebuild is run once more here and timed.
-        let (field, rebuild) = raid.with_fields(|set, raid| {
-            set.invalidate_aim(self.aim);
-            let start = Instant::now();
-            let lookup = set.lookup(raid.terrain(), self.aim, Point::default(), raid.ties());
-            let rebuild = start.elapsed();
-            (Distances::of(lookup.field), rebuild)
-        });
+        let start = Instant::now();
+        changes.for_each(|change| self.fields.note(change));
+        let lookup = self.fields.lookup(raid.terrain(), self.aim, Point::default(), raid.ties());
+        let rebuild = start.elapsed();
+        let field = Distances::of(lookup.field);
         self.latest = self.field.changes(&field).collect();
         self.field = field;
         self.entries.push(Change { tick: raid.now(), cause, points: self.latest.len(), rebuild });
@@ -84,13 +84,14 @@ impl ChangeLog {
 
 fn describe(change: TerrainChanged, raid: &Raid) -> String {
     match change {
-        TerrainChanged::BuildingFell(id) => {
-            format!("T{} fell", &name(id, &raid.level().layout, &raid.level().rules)[1..])
+        TerrainChanged::BuildingFell(building) => {
+            format!("T{} fell", &name(building.id, &raid.level().layout, &raid.level().rules)[1..])
         }
         TerrainChanged::WallFell(tile) => format!("The wall at {tile} fell"),
-        TerrainChanged::JumpStarted(point) => format!("A jump started at point {point}"),
+        TerrainChanged::JumpStarted(point, _) => format!("A jump started at point {point}"),
         TerrainChanged::JumpEnded(point) => format!("The jump at point {point} ended"),
         TerrainChanged::WallRaised(tile) => format!("A wall went up at {tile}"),
         TerrainChanged::WallCostSet => "The wall cost changed".into(),
+        TerrainChanged::Replaced => "The map was replaced".into(),
     }
 }

@@ -1,9 +1,9 @@
 //! The way that a troop would go, found by making the lookups that it would make.
 
 use crate::{
-    field::{Action, Lookup, Prefers},
+    field::{Action, Lookup},
     lattice::{BuildingId, Dir, Point, Tile},
-    raid::{Raid, TroopView, Wall},
+    raid::{Raid, TroopView},
 };
 
 /// A route to a goal, on the terrain as it is now.
@@ -34,8 +34,8 @@ impl Route {
         let lookup = lookup.with_ties(steering.ties(lookup.ties));
         let struck = |point| raid.wall_struck_at(point);
         let start = troop.mover.step.map_or(here, |dir| here.step(dir));
-        let choose = |point| steering.choose(&lookup, point, struck);
-        let mut route = Self::follow(&lookup, start, choose, |point| struck(point).map(|wall: Wall| wall.tile));
+        let choose = |point| steering.choose(&lookup, point, |wall| Some(struck(wall)?.health));
+        let mut route = Self::follow(&lookup, start, choose, |point| struck(point).map(|wall| wall.tile));
         route.points.splice(..0, (start != here).then_some(here));
         route
     }
@@ -54,7 +54,7 @@ impl Route {
                 Some(Action::AttackWall(dir)) => {
                     point = point.step(dir);
                     route.walls.extend(struck(point).filter(|tile| route.walls.last() != Some(tile)));
-                    if lookup.aim.prefers == Prefers::Walls {
+                    if lookup.aim.seeks_walls() {
                         route.points.push(point);
                         return route;
                     }

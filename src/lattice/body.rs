@@ -88,6 +88,11 @@ impl Reach {
         distance_squared <= self.0
     }
 
+    /// The largest squared distance, in points, that is within it.
+    pub const fn squared(self) -> i32 {
+        self.0
+    }
+
     /// The whole points that it spans along an axis.
     pub const fn points(self) -> i32 {
         self.0.isqrt()

@@ -1,6 +1,8 @@
-//! Tiles, points and the eight directions.
+//! Tiles, points and boxes of them.
 
 use std::fmt;
+
+use super::Dir;
 
 /// The most tiles that a map may have on a side.
 pub const MAX_SIDE: i32 = 256;
@@ -27,7 +29,12 @@ impl Size {
 
     /// Whether the point is on the map.
     pub const fn holds(self, point: Point) -> bool {
-        0 <= point.x && point.x <= 2 * self.width && 0 <= point.y && point.y <= 2 * self.height
+        point.x as u32 <= 2 * self.width as u32 && point.y as u32 <= 2 * self.height as u32
+    }
+
+    /// The point of the map that is nearest to any point.
+    pub fn nearest(self, point: Point) -> Point {
+        Point::new(point.x.clamp(0, 2 * self.width), point.y.clamp(0, 2 * self.height))
     }
 
     /// Every point, row by row.
@@ -93,6 +100,15 @@ impl TileBox {
     /// The box with these opposite corners, in either order.
     pub fn spanning(a: Tile, b: Tile) -> Self {
         Self { min: Tile::new(a.x.min(b.x), a.y.min(b.y)), max: Tile::new(a.x.max(b.x), a.y.max(b.y)) }
+    }
+
+    pub const fn size(self) -> Size {
+        Size::new(self.max.x - self.min.x + 1, self.max.y - self.min.y + 1)
+    }
+
+    /// Its points, those on its edge included.
+    pub const fn points(self) -> PointBox {
+        PointBox { min: self.min.centre().offset(-1, -1), max: self.max.centre().offset(1, 1) }
     }
 
     /// The box with `by` more tiles on every side.
@@ -176,6 +192,36 @@ impl Point {
     }
 }
 
+/// A rectangle of points, ends included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PointBox {
+    pub min: Point,
+    pub max: Point,
+}
+
+impl PointBox {
+    /// The points at most `radius` from `centre` on both axes.
+    pub const fn around(centre: Point, radius: i32) -> Self {
+        Self { min: centre.offset(-radius, -radius), max: centre.offset(radius, radius) }
+    }
+
+    /// The smallest box that holds both.
+    pub fn union(self, other: Self) -> Self {
+        let min = Point::new(self.min.x.min(other.min.x), self.min.y.min(other.min.y));
+        Self { min, max: Point::new(self.max.x.max(other.max.x), self.max.y.max(other.max.y)) }
+    }
+
+    /// The part of it that is on a map, given that some is.
+    pub fn on(self, size: Size) -> Self {
+        Self { min: size.nearest(self.min), max: size.nearest(self.max) }
+    }
+
+    /// Its points, row by row.
+    pub fn iter(self) -> impl Iterator<Item = Point> {
+        (self.min.y..=self.max.y).flat_map(move |y| (self.min.x..=self.max.x).map(move |x| Point::new(x, y)))
+    }
+}
+
 impl fmt::Display for Tile {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "({}, {})", self.x, self.y)
@@ -185,102 +231,5 @@ impl fmt::Display for Tile {
 impl fmt::Display for Point {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "({}, {})", self.x, self.y)
-    }
-}
-
-/// One of the eight steps, numbered clockwise from +x, so the diagonals are odd.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Dir(u8);
-
-impl Dir {
-    /// All eight.
-    pub const ALL: [Self; 8] = [Self(0), Self(1), Self(2), Self(3), Self(4), Self(5), Self(6), Self(7)];
-
-    /// The change in x and y.
-    pub const fn offset(self) -> (i32, i32) {
-        const OFFSETS: [(i32, i32); 8] = [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)];
-        OFFSETS[self.index()]
-    }
-
-    /// Its place in [`ALL`](Self::ALL).
-    pub const fn index(self) -> usize {
-        (self.0 & 7) as usize
-    }
-
-    /// Whether it changes both x and y.
-    pub const fn is_diagonal(self) -> bool {
-        self.0 & 1 == 1
-    }
-
-    /// 1 straight and 2 diagonally, in distance and in time alike.
-    pub const fn cost(self) -> u32 {
-        1 + self.is_diagonal() as u32
-    }
-
-    /// The direction so many eighths of a turn clockwise.
-    pub const fn turned(self, eighths: i32) -> Self {
-        Self((self.0 as i32 + eighths) as u8 & 7)
-    }
-}
-
-/// A set of directions.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Dirs(u8);
-
-impl Dirs {
-    /// The directions that pass the test.
-    #[inline(always)]
-    pub fn matching(mut test: impl FnMut(Dir) -> bool) -> Self {
-        let mut bits = 0;
-        for index in 0..8 {
-            bits |= u8::from(test(Dir(index))) << index;
-        }
-        Self(bits)
-    }
-
-    /// Whether the direction is in the set.
-    pub const fn has(self, dir: Dir) -> bool {
-        self.0 >> dir.0 & 1 == 1
-    }
-
-    /// Whether the set has no direction.
-    pub const fn is_empty(self) -> bool {
-        self.0 == 0
-    }
-
-    /// The diagonal ones.
-    pub const fn diagonal(self) -> Self {
-        Self(self.0 & 0b1010_1010)
-    }
-
-    /// Those that are not in `other`.
-    pub const fn without(self, other: Self) -> Self {
-        Self(self.0 & !other.0)
-    }
-
-    /// With this direction added if it was missing, and otherwise removed.
-    pub const fn toggled(self, dir: Dir) -> Self {
-        Self(self.0 ^ 1 << dir.0)
-    }
-
-    /// This set, or `other` if it is empty.
-    pub const fn or(self, other: Self) -> Self {
-        if self.is_empty() { other } else { self }
-    }
-
-    /// Its members, clockwise.
-    pub fn iter(mut self) -> impl Iterator<Item = Dir> {
-        std::iter::from_fn(move || {
-            let dir = (self.0 != 0).then(|| Dir(self.0.trailing_zeros() as u8))?;
-            self.0 &= self.0 - 1;
-            Some(dir)
-        })
-    }
-
-    /// The member that a roll of any size lands on. The dice are only rolled if there is a choice.
-    #[inline]
-    pub fn pick(self, roll: impl FnOnce() -> u32) -> Option<Dir> {
-        let tied = self.0 & self.0.wrapping_sub(1) != 0;
-        self.iter().nth(if tied { (roll() % self.0.count_ones()) as usize } else { 0 })
     }
 }

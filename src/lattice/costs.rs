@@ -1,34 +1,38 @@
 //! What it costs to step onto each point, laid out for the vector sweeps.
 
+use std::marker::PhantomData;
+
 use bytemuck::{Pod, Zeroable};
 
-use super::{Point, Size};
+use super::{Point, Size, TileBox};
 
 /// Points in one vector of the sweeps.
 pub(crate) const LANES: usize = 32;
-/// The cost of a blocked point, and the distance of one without a value. Saturating adds keep it so.
-pub(crate) const BLOCKED: u16 = u16::MAX;
+/// What a blocked point adds.
+pub(crate) const BLOCKED: u8 = u8::MAX;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-struct Line([u16; LANES]);
+struct CacheLine([u8; 64]);
 
-/// A buffer of `u16` that starts on a cache line.
-#[derive(Clone)]
-pub(crate) struct Plane(Vec<Line>);
+/// A buffer of numbers that starts on a cache line.
+#[derive(Clone, Default)]
+pub(crate) struct Plane<T>(Vec<CacheLine>, PhantomData<T>);
 
-impl Plane {
-    pub fn blocked(len: usize) -> Self {
-        Self(vec![Line([BLOCKED; LANES]); len.div_ceil(LANES)])
+impl<T: Pod> Plane<T> {
+    /// Grows to at least `len` numbers. The new ones have every bit set.
+    pub fn grow(&mut self, len: usize) {
+        let lines = (len * size_of::<T>()).div_ceil(size_of::<CacheLine>());
+        self.0.resize(self.0.len().max(lines), CacheLine([u8::MAX; 64]));
     }
 
-    #[inline]
-    pub fn cells(&self) -> &[u16] {
+    #[inline(always)]
+    pub fn cells(&self) -> &[T] {
         bytemuck::cast_slice(&self.0)
     }
 
-    #[inline]
-    pub fn cells_mut(&mut self) -> &mut [u16] {
+    #[inline(always)]
+    pub fn cells_mut(&mut self) -> &mut [T] {
         bytemuck::cast_slice_mut(&mut self.0)
     }
 }
@@ -62,9 +66,10 @@ impl Shape {
 pub struct Costs {
     size: Size,
     pub(crate) shape: Shape,
-    pub(crate) by_row: Plane,
+    /// What each point adds to a step, which is one less than its cost, or [`BLOCKED`].
+    pub(crate) by_row: Plane<u8>,
     /// The same, transposed, for the sweeps that run left and right.
-    pub(crate) by_column: Plane,
+    pub(crate) by_column: Plane<u8>,
 }
 
 impl Costs {
@@ -72,8 +77,9 @@ impl Costs {
     pub fn open(size: Size) -> Self {
         let shape = Shape::of(size);
         let plane = |stride: usize, used: usize, lines: usize| {
-            let mut plane = Plane::blocked(shape.across * shape.down);
-            plane.cells_mut().chunks_mut(stride).take(lines).for_each(|line| line[..used].fill(1));
+            let mut plane = Plane::default();
+            plane.grow(shape.across * shape.down);
+            plane.cells_mut().chunks_mut(stride).take(lines).for_each(|line| line[..used].fill(0));
             plane
         };
         let by_row = plane(shape.across, shape.columns, shape.rows);
@@ -92,20 +98,29 @@ impl Costs {
     #[inline]
     pub fn set(&mut self, point: Point, cost: Option<u8>) {
         assert!(self.size.holds(point), "{point} is off the map");
-        let (x, y, cost) = (point.x as usize, point.y as usize, cost.map_or(BLOCKED, |cost| cost.max(1).into()));
-        self.by_row.cells_mut()[y * self.shape.across + x] = cost;
-        self.by_column.cells_mut()[x * self.shape.down + y] = cost;
+        let (x, y) = (point.x as usize, point.y as usize);
+        let extra = cost.map_or(BLOCKED, |cost| cost.saturating_sub(1));
+        self.by_row.cells_mut()[y * self.shape.across + x] = extra;
+        self.by_column.cells_mut()[x * self.shape.down + y] = extra;
     }
 
     /// The cost of a straight step onto a point; `None` if it is blocked or off the map.
     pub fn get(&self, point: Point) -> Option<u8> {
         let at = self.size.holds(point).then(|| point.y as usize * self.shape.across + point.x as usize)?;
-        self.by_row.cells()[at].try_into().ok()
+        self.by_row.cells()[at].checked_add(1)
     }
 
-    /// Becomes a copy of another grid of the same size, without allocating.
-    pub(crate) fn copy_from(&mut self, other: &Self) {
-        self.by_row.0.copy_from_slice(&other.by_row.0);
-        self.by_column.0.copy_from_slice(&other.by_column.0);
+    /// Becomes a copy of a part of another map, which is as large as this one, without allocating.
+    pub(crate) fn copy_from(&mut self, other: &Self, part: TileBox) {
+        let Shape { columns, rows, across, down, .. } = self.shape;
+        let (left, top) = (2 * part.min.x as usize, 2 * part.min.y as usize);
+        for y in 0..rows {
+            let row = &other.by_row.cells()[(top + y) * other.shape.across + left..][..columns];
+            self.by_row.cells_mut()[y * across..][..columns].copy_from_slice(row);
+        }
+        for x in 0..columns {
+            let column = &other.by_column.cells()[(left + x) * other.shape.down + top..][..rows];
+            self.by_column.cells_mut()[x * down..][..rows].copy_from_slice(column);
+        }
     }
 }

@@ -5,15 +5,17 @@
 mod body;
 mod coords;
 mod costs;
+mod dirs;
 mod grid;
 mod regions;
 mod terrain;
 mod zone;
 
 pub use body::{Body, Footprint, MAX_BUILDING_TILES, Reach};
-pub use coords::{Dir, Dirs, MAX_SIDE, Point, Size, Tile, TileBox};
+pub use coords::{MAX_SIDE, Point, PointBox, Size, Tile, TileBox};
 pub use costs::Costs;
 pub(crate) use costs::{BLOCKED, LANES, Plane, Shape};
+pub use dirs::{Dir, Dirs};
 pub use grid::{Grid, GridKey};
 pub use regions::{Region, Regions};
 pub use terrain::{BuildingId, Class, Ground, Moves, Standing, Terrain, WallCost};

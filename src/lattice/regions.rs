@@ -3,7 +3,7 @@
 //! Tile corners are never wall points, every other point is next to one, and there is always a lane round a body.
 //! So it is enough to flood the corners, a quarter of the points, and to ignore bodies.
 
-use super::{Dir, Point, Size, Terrain};
+use super::{Dir, Point, PointBox, Size, Terrain, Tile, TileBox};
 
 /// One area, within which a troop can walk anywhere without breaking a wall.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -20,7 +20,8 @@ impl Region {
 pub struct Regions {
     corners: Vec<Region>,
     columns: i32,
-    count: u32,
+    /// The box round the tile corners of each.
+    extents: Vec<PointBox>,
     frontier: Vec<Point>,
 }
 
@@ -32,20 +33,22 @@ impl Regions {
         self.corners.clear();
         self.corners.resize((self.columns * (height + 1)) as usize, Region::UNSEEN);
         self.frontier.reserve(self.corners.len());
-        self.count = 0;
+        self.extents.clear();
         for start in 0..self.corners.len() as i32 {
             if self.corners[start as usize] == Region::UNSEEN {
                 self.flood(terrain, Point::new(start % self.columns * 2, start / self.columns * 2));
-                self.count += 1;
             }
         }
     }
 
     fn flood(&mut self, terrain: &Terrain, start: Point) {
-        let (region, first) = (Region(self.count), self.corner(start));
+        let region = Region(self.extents.len() as u32);
+        let first = self.corner(start);
+        let mut extent = PointBox::around(start, 0);
         self.corners[first] = region;
         self.frontier.push(start);
         while let Some(corner) = self.frontier.pop() {
+            extent = extent.union(PointBox::around(corner, 0));
             let mut spread = |dir: Dir| {
                 let (between, next) = (corner.step(dir), corner.step(dir).step(dir));
                 let at = self.corner(next);
@@ -60,6 +63,13 @@ impl Regions {
                 [1, 3, 5, 7].into_iter().for_each(|index| spread(Dir::ALL[index]));
             }
         }
+        self.extents.push(extent);
+    }
+
+    /// The tiles that a region has points in or on the edge of, which may reach off the map. Its walls are among them.
+    pub(crate) fn tiles(&self, region: Region) -> TileBox {
+        let PointBox { min, max } = self.extents[region.0 as usize];
+        TileBox { min: min.tiles()[0], max: Tile::new(max.x / 2, max.y / 2) }
     }
 
     #[inline]
@@ -80,6 +90,6 @@ impl Regions {
 
     /// How many there are.
     pub fn count(&self) -> usize {
-        self.count as usize
+        self.extents.len()
     }
 }

@@ -1,8 +1,8 @@
 //! What stands on the lattice now: bodies, walls and the jump spells that bridge them.
 
-use std::{fmt, ops::RangeInclusive};
+use std::{fmt, ops::RangeInclusive, sync::Arc};
 
-use super::{Body, Costs, Dir, Dirs, Grid, Point, Reach, Size, Tile};
+use super::{Body, Costs, Dir, Dirs, Grid, Point, Reach, Size, Tile, TileBox};
 
 /// What a straight step onto a wall point costs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -86,11 +86,22 @@ pub enum Ground {
     Bridged,
 }
 
+/// [`Ground`] in one byte, so that the grid which every decision reads stays in the cache.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Surface {
+    Open,
+    Body,
+    Wall,
+    Bridged,
+}
+
 /// The bodies and walls of a map, and the step costs that follow from them.
 #[derive(Clone)]
 pub struct Terrain {
     size: Size,
-    ground: Grid<Point, Ground>,
+    surface: Grid<Point, Surface>,
+    /// Whose body each point is or was. Clones share it, since a raid never changes it.
+    owners: Arc<Grid<Point, BuildingId>>,
     /// The neighbours of each point that are walls, which every decision asks for.
     walls_round: Grid<Point, Dirs>,
     walls: Grid<Tile, Option<WallCost>>,
@@ -100,8 +111,9 @@ pub struct Terrain {
     standing: Vec<Standing>,
     /// Each building's place in `standing`, by id.
     places: Vec<Option<u32>>,
-    /// By [`Moves`].
-    costs: [Costs; 3],
+    walking: Costs,
+    jumping: Costs,
+    flying: Arc<Costs>,
 }
 
 impl Terrain {
@@ -109,14 +121,17 @@ impl Terrain {
     pub fn new(size: Size) -> Self {
         Self {
             size,
-            ground: Grid::new(size, Ground::Open),
+            surface: Grid::new(size, Surface::Open),
+            owners: Arc::new(Grid::new(size, BuildingId(0))),
             walls_round: Grid::new(size, Dirs::default()),
             walls: Grid::new(size, None),
             bridges: Grid::new(size, 0),
             jumps: 0,
             standing: Vec::new(),
             places: Vec::new(),
-            costs: std::array::from_fn(|_| Costs::open(size)),
+            walking: Costs::open(size),
+            jumping: Costs::open(size),
+            flying: Arc::new(Costs::open(size)),
         }
     }
 
@@ -128,13 +143,39 @@ impl Terrain {
     /// What is at a point; open ground if it is off the map.
     #[inline]
     pub fn ground(&self, point: Point) -> Ground {
-        self.ground.get(point).unwrap_or(Ground::Open)
+        match self.surface.get(point) {
+            None | Some(Surface::Open) => Ground::Open,
+            Some(Surface::Body) => Ground::Body(self.owners[point]),
+            Some(Surface::Wall) => Ground::Wall(WallCost(self.walking.get(point).expect("no wall is blocked"))),
+            Some(Surface::Bridged) => Ground::Bridged,
+        }
+    }
+
+    /// The building whose body a point is part of.
+    #[inline]
+    pub fn body_at(&self, point: Point) -> Option<BuildingId> {
+        (self.surface.get(point)? == Surface::Body).then(|| self.owners[point])
+    }
+
+    /// The place in `offsets` of the first that leads from `centre` to a body which `is_wanted`.
+    #[inline]
+    pub(crate) fn first_body(
+        &self,
+        centre: Point,
+        offsets: &[Point],
+        is_wanted: impl Fn(BuildingId) -> bool,
+    ) -> Option<usize> {
+        let columns = self.size.lattice().0;
+        // Most offsets meet open ground, so the map's sides are minded only on meeting a body.
+        let surface = |at: Point| self.surface.values().get((at.y * columns + at.x) as usize);
+        let mut points = offsets.iter().map(|offset| centre.offset(offset.x, offset.y));
+        points.position(|at| surface(at) == Some(&Surface::Body) && self.body_at(at).is_some_and(&is_wanted))
     }
 
     /// Whether a wall stops a walking troop at this point.
     #[inline]
     pub fn is_wall(&self, point: Point) -> bool {
-        matches!(self.ground(point), Ground::Wall(_))
+        self.surface.get(point) == Some(Surface::Wall)
     }
 
     /// The steps from a point that a wall stops a walking troop from taking.
@@ -146,11 +187,11 @@ impl Terrain {
     /// Whether a troop that moves this way may stand on the point.
     #[inline]
     pub fn admits(&self, moves: Moves, point: Point) -> bool {
-        match self.ground.get(point) {
+        match self.surface.get(point) {
             None => false,
-            Some(Ground::Open | Ground::Bridged) => true,
-            Some(Ground::Wall(_)) => moves != Moves::Walks,
-            Some(Ground::Body(_)) => moves == Moves::Flies,
+            Some(Surface::Open | Surface::Bridged) => true,
+            Some(Surface::Wall) => moves != Moves::Walks,
+            Some(Surface::Body) => moves == Moves::Flies,
         }
     }
 
@@ -166,7 +207,12 @@ impl Terrain {
 
     /// Every point at which a wall stops a walking troop.
     pub fn wall_points(&self) -> impl Iterator<Item = Point> {
-        let centres = self.walls.keys_where(Option::is_some).map(Tile::centre);
+        self.wall_points_in(self.size.tiles())
+    }
+
+    /// Those of them that are the centres of these tiles, or the links to the right of and below those.
+    pub(crate) fn wall_points_in(&self, area: TileBox) -> impl Iterator<Item = Point> {
+        let centres = area.iter().filter(|&tile| self.walls[tile].is_some()).map(Tile::centre);
         centres.flat_map(|at| [at, at.offset(1, 0), at.offset(0, 1)]).filter(|&point| self.is_wall(point))
     }
 
@@ -183,7 +229,11 @@ impl Terrain {
 
     /// The step costs for a way of moving.
     pub fn costs(&self, moves: Moves) -> &Costs {
-        &self.costs[moves as usize]
+        match moves {
+            Moves::Walks => &self.walking,
+            Moves::Jumps => &self.jumping,
+            Moves::Flies => &self.flying,
+        }
     }
 
     /// Puts up a building, which must lie on the map and clear of other bodies and walls.
@@ -191,6 +241,8 @@ impl Terrain {
         self.places.resize(self.places.len().max(building.id.index() + 1), None);
         self.places[building.id.index()] = Some(self.standing.len() as u32);
         self.standing.push(building);
+        let owners = Arc::make_mut(&mut self.owners);
+        building.body.points().for_each(|point| owners[point] = building.id);
         building.body.points().for_each(|point| self.lay(point, Ground::Body(building.id)));
     }
 
@@ -218,7 +270,7 @@ impl Terrain {
         self.jumps = self.jumps.saturating_add_signed(if on { 1 } else { -1 });
         for point in radius.disc(centre).filter(|&point| size.holds(point)) {
             self.bridges[point] = self.bridges[point].saturating_add_signed(if on { 1 } else { -1 });
-            if matches!(self.ground[point], Ground::Wall(_) | Ground::Bridged) {
+            if matches!(self.surface[point], Surface::Wall | Surface::Bridged) {
                 self.relay_wall(point);
             }
         }
@@ -228,7 +280,7 @@ impl Terrain {
     fn relay_wall(&mut self, point: Point) {
         let [a, b] = point.tiles().map(|tile| self.wall(tile));
         let ground = match a.zip(b) {
-            _ if matches!(self.ground[point], Ground::Body(_)) => return,
+            _ if self.surface[point] == Surface::Body => return,
             None => Ground::Open,
             Some(_) if self.bridges[point] > 0 => Ground::Bridged,
             Some((a, b)) => Ground::Wall(a.min(b)),
@@ -243,13 +295,14 @@ impl Terrain {
                 self.walls_round.set(neighbour, self.walls_round(neighbour).toggled(dir));
             }
         }
-        self.ground[point] = ground;
-        let (walking, jumping) = match ground {
-            Ground::Open | Ground::Bridged => (Some(1), Some(1)),
-            Ground::Wall(cost) => (Some(cost.get()), Some(1)),
-            Ground::Body(_) => (None, None),
+        let (surface, walking, jumping) = match ground {
+            Ground::Open => (Surface::Open, Some(1), Some(1)),
+            Ground::Bridged => (Surface::Bridged, Some(1), Some(1)),
+            Ground::Wall(cost) => (Surface::Wall, Some(cost.get()), Some(1)),
+            Ground::Body(_) => (Surface::Body, None, None),
         };
-        self.costs[Moves::Walks as usize].set(point, walking);
-        self.costs[Moves::Jumps as usize].set(point, jumping);
+        self.surface[point] = surface;
+        self.walking.set(point, walking);
+        self.jumping.set(point, jumping);
     }
 }

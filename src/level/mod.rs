@@ -113,6 +113,18 @@ impl Layout {
         self.placed().filter_map(|(id, placed)| placed.standing(id, rules))
     }
 
+    /// The army with one entry for each kind and level that it has any of, in its own order.
+    pub fn cards(&self) -> Vec<Squad> {
+        let mut cards: Vec<Squad> = Vec::new();
+        for &squad in self.army.iter().filter(|squad| squad.count > 0) {
+            match cards.iter_mut().find(|card| card.unit == squad.unit && card.grade == squad.grade) {
+                Some(card) => card.count += squad.count,
+                None => cards.push(squad),
+            }
+        }
+        cards
+    }
+
     /// What a wall of this level costs here.
     pub fn cost_of(&self, grade: Grade, rules: &Rules) -> WallCost {
         self.wall_cost.unwrap_or(rules.wall_cost[grade])

@@ -10,10 +10,10 @@ use crate::{
 /// Each kind's part of the army, by its job.
 fn share(rule: &TroopRule) -> f64 {
     match (rule.aim.prefers, rule.aim.moves) {
-        (Prefers::Walls, _) => 9.0,
+        _ if rule.weapon.self_destructs() => 9.0,
         (_, Moves::Jumps | Moves::Flies) => 3.0,
         (Prefers::Class(_), _) => 10.0,
-        _ if rule.splash.is_some() => 5.0,
+        _ if rule.weapon.splash.0 > 0 => 5.0,
         _ if rule.aim.reach == Reach::MELEE => 32.0,
         _ => 28.0,
     }
@@ -33,7 +33,7 @@ pub(super) fn army_for(layout: &Layout, rules: &Rules, difficulty: i32) -> Vec<S
     let shares: f64 = rules.troops().map(|(_, rule)| share(rule)).sum();
     let mean =
         |of: &dyn Fn(&TroopRule) -> f64| rules.troops().map(|(_, rule)| of(rule) * share(rule)).sum::<f64>() / shares;
-    let troop = mean(&|rule| rule.hit_points[grade].points()) * mean(&|rule| rule.damage_a_second(grade));
+    let troop = mean(&|rule| rule.hit_points[grade].points()) * mean(&|rule| rule.weapon.damage_a_second(grade));
     // The constants were fitted so that the automatic attacker's stars fall from about 3 to about 1.
     let (generosity, reserve) = (0.78 - 0.025 * f64::from(difficulty), 18.0);
     let fewest = f64::from(34 - difficulty);

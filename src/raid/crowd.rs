@@ -1,151 +1,220 @@
-//! Troops sorted into coarse cells each tick, so that defences, traps and spells look only at those nearby.
+//! Troops by coarse cell, so that defences, traps and spells look only at those nearby.
 
-use bevy::ecs::{prelude::*, system::SystemParam};
+use std::ops::RangeInclusive;
 
-use super::{
-    Health, Mover, Now, Troop, TroopId,
-    troops::{Muster, Turn},
-};
+use super::{Mover, Side, Spot, TroopId};
 use crate::{
-    lattice::{Point, Size},
-    rules::{Hits, Hp, Length},
+    lattice::{PointBox, Size},
+    rules::{Hits, Length, Ticks},
 };
 
-/// A cell's side is 2 to this power in [`Length`] units: about four tiles.
-const CELL_BITS: u32 = 13;
-
-/// An exact place, in [`Length`] units.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Spot {
-    /// Across.
-    pub x: i32,
-    /// Down.
-    pub y: i32,
-}
-
-impl Spot {
-    /// The square of the straight-line distance.
-    #[inline]
-    pub const fn distance_squared(self, other: Self) -> i64 {
-        ((self.x - other.x) as i64).pow(2) + ((self.y - other.y) as i64).pow(2)
-    }
-
-    /// The nearest point.
-    pub const fn point(self) -> Point {
-        Point::new((self.x + Length::POINT.0 / 2) / Length::POINT.0, (self.y + Length::POINT.0 / 2) / Length::POINT.0)
-    }
-}
-
-impl From<Point> for Spot {
-    #[inline]
-    fn from(point: Point) -> Self {
-        Self { x: point.x * Length::POINT.0, y: point.y * Length::POINT.0 }
-    }
-}
+/// A cell's side is 2 to this power, in points.
+const CELL_BITS: u32 = 3;
+/// How far past its range a lookout sees. The further, the longer it can sleep and the more it costs to wake.
+const FORESIGHT: Length = Length(7 * Length::POINT.0);
 
 /// One troop in the crowd.
 #[derive(Clone, Copy)]
 pub(super) struct Member {
-    pub at: Spot,
     pub id: TroopId,
-    pub entity: Entity,
+    pub mover: Mover,
+}
+
+/// Where a troop's [`Member`] is kept.
+#[derive(Clone, Copy)]
+struct Seat {
     cell: u32,
+    place: u32,
 }
 
-impl Member {
-    pub fn turn(self) -> Turn {
-        (self.id, self.entity)
-    }
+impl Seat {
+    const NONE: Self = Self { cell: u32::MAX, place: 0 };
 }
 
-/// Every troop by cell: the ground layer row by row, then the air layer.
-#[derive(Resource)]
+/// Whom a query is for.
+#[derive(Clone, Copy)]
+pub(super) struct Circle {
+    pub centre: Spot,
+    pub radius: Length,
+    pub side: Side,
+    pub hits: Hits,
+}
+
+/// Every troop, in the cell of the last point that it reached. Each side has a layer on the ground and one in the air.
+#[derive(Clone)]
 pub(super) struct Crowd {
     columns: usize,
     rows: usize,
-    /// Where each cell's troops start in `order`, and then where the last ends.
-    starts: Vec<u32>,
-    members: Vec<Member>,
-    /// Places in `members`, by cell.
-    order: Vec<u32>,
+    cells: Vec<Vec<Member>>,
+    /// A bit for each cell of a row that holds anyone.
+    occupied: Vec<u128>,
+    /// By troop.
+    seats: Vec<Seat>,
+    /// The greatest speed that any troop has had.
+    top_speed: Length,
+    /// A box round the troops that joined in some tick, and that tick.
+    newcomers: Option<(PointBox, Ticks)>,
 }
 
 impl Crowd {
     pub fn new(size: Size) -> Self {
-        let cells = |tiles: i32| ((2 * tiles * Length::POINT.0) >> CELL_BITS) as usize + 1;
-        let (columns, rows) = (cells(size.width), cells(size.height));
-        Self { columns, rows, starts: vec![0; 2 * columns * rows + 1], members: Vec::new(), order: Vec::new() }
+        let [columns, rows] = [size.width, size.height].map(|tiles| ((2 * tiles) >> CELL_BITS) as usize + 1);
+        Self {
+            columns,
+            rows,
+            cells: vec![Vec::new(); 4 * rows * columns],
+            occupied: vec![0; 4 * rows],
+            seats: Vec::new(),
+            top_speed: Length(0),
+            newcomers: None,
+        }
     }
 
-    /// Calls `visit` with each troop within `radius` and its squared distance, in no set order.
+    #[inline(always)]
+    fn first_row(&self, side: Side, layer: Hits) -> usize {
+        (2 * side as usize + usize::from(layer == Hits::Air)) * self.rows
+    }
+
+    /// Takes in the troop with the next number.
+    pub fn join(&mut self, id: TroopId, side: Side, mover: Mover, now: Ticks) {
+        let here = PointBox::around(mover.point, 0);
+        let others = self.newcomers.filter(|&(_, tick)| tick == now);
+        self.newcomers = Some((others.map_or(here, |(others, _)| others.union(here)), now));
+        self.seats.push(Seat::NONE);
+        self.follow(id, side, mover);
+    }
+
+    /// Notes a troop's new step or speed.
+    #[inline(always)]
+    pub fn follow(&mut self, id: TroopId, side: Side, mover: Mover) {
+        let row = self.first_row(side, mover.layer) + (mover.point.y >> CELL_BITS) as usize;
+        let column = (mover.point.x >> CELL_BITS) as usize;
+        let cell = row * self.columns + column;
+        let seat = self.seats[id.index()];
+        self.top_speed = self.top_speed.max(mover.speed());
+        if seat.cell as usize == cell {
+            self.cells[cell][seat.place as usize].mover = mover;
+            return;
+        }
+        self.leave(id);
+        self.seats[id.index()] = Seat { cell: cell as u32, place: self.cells[cell].len() as u32 };
+        self.cells[cell].push(Member { id, mover });
+        self.occupied[row] |= 1 << column;
+    }
+
+    pub fn leave(&mut self, id: TroopId) {
+        let Seat { cell, place } = std::mem::replace(&mut self.seats[id.index()], Seat::NONE);
+        let Some(members) = self.cells.get_mut(cell as usize) else { return };
+        members.swap_remove(place as usize);
+        if let Some(moved) = members.get(place as usize) {
+            self.seats[moved.id.index()].place = place;
+        }
+        if members.is_empty() {
+            self.occupied[cell as usize / self.columns] &= !(1 << (cell as usize % self.columns));
+        }
+    }
+
+    /// A troop's motion, while it is in the raid.
     #[inline]
-    pub fn each_within(&self, centre: Spot, radius: Length, hits: Hits, mut visit: impl FnMut(Member, i64)) {
-        let span = |middle: i32, cells: usize| {
-            let cell = |at: i32| ((at.max(0) >> CELL_BITS) as usize).min(cells - 1);
-            (cell(middle - radius.0), cell(middle + radius.0))
+    pub fn mover(&self, id: TroopId) -> Option<&Mover> {
+        let Seat { cell, place } = self.seats[id.index()];
+        Some(&self.cells.get(cell as usize)?[place as usize].mover)
+    }
+
+    /// Calls `visit` with the members of each cell that may have some in the circle, and with a squared distance that
+    /// none of them is nearer than.
+    #[inline(always)]
+    fn each_cell(&self, Circle { centre, radius, side, hits }: Circle, mut visit: impl FnMut(&[Member], i64)) {
+        // A troop is up to a point beyond its cell.
+        let span = |middle: i32, cells: usize| -> RangeInclusive<usize> {
+            let cell = |at: i32| (((at.max(0) / Length::POINT.0) >> CELL_BITS) as usize).min(cells - 1);
+            cell(middle - radius.0 - 1)..=cell(middle + radius.0 + Length::POINT.0)
         };
-        let ((left, right), (top, bottom)) = (span(centre.x, self.columns), span(centre.y, self.rows));
-        for layer in usize::from(hits == Hits::Air)..=usize::from(hits != Hits::Ground) {
-            for row in layer * self.rows + top..layer * self.rows + bottom + 1 {
-                let (first, end) =
-                    (self.starts[row * self.columns + left], self.starts[row * self.columns + right + 1]);
-                for &place in &self.order[first as usize..end as usize] {
-                    let member = self.members[place as usize];
-                    let distance = member.at.distance_squared(centre);
-                    if distance <= radius.squared() {
-                        visit(member, distance);
-                    }
+        let gap = |cell: usize, middle: i32| {
+            let first = (((cell as i32) << CELL_BITS) - 1) * Length::POINT.0;
+            let last = ((cell as i32 + 1) << CELL_BITS) * Length::POINT.0;
+            i64::from((first - middle).max(middle - last).max(0)).pow(2)
+        };
+        let columns = span(centre.x, self.columns);
+        let rows = span(centre.y, self.rows);
+        let in_span = (2 << columns.end()) - (1 << columns.start());
+        for layer in [Hits::Ground, Hits::Air] {
+            if !hits.include(layer) {
+                continue;
+            }
+            let first_row = self.first_row(side, layer);
+            for row in *rows.start()..rows.end() + 1 {
+                let mut occupied = self.occupied[first_row + row] & in_span;
+                while occupied != 0 {
+                    let column = occupied.trailing_zeros() as usize;
+                    occupied &= occupied - 1;
+                    visit(
+                        &self.cells[(first_row + row) * self.columns + column],
+                        gap(column, centre.x) + gap(row, centre.y),
+                    );
                 }
             }
         }
     }
-}
 
-/// A counting sort.
-pub(super) fn sort_crowd(mut crowd: ResMut<Crowd>, troops: Query<(Entity, &Troop, &Mover)>) {
-    let Crowd { columns, rows, starts, members, order } = &mut *crowd;
-    members.clear();
-    for (entities, troops, movers) in troops.contiguous_iter().expect("troops are kept in tables") {
-        members.extend(entities.iter().zip(troops).zip(movers).map(|((&entity, troop), mover)| {
-            let at = mover.spot();
-            let row = usize::from(mover.layer == Hits::Air) * *rows + (at.y >> CELL_BITS) as usize;
-            Member { at, id: troop.id, entity, cell: (row * *columns + (at.x >> CELL_BITS) as usize) as u32 }
-        }));
-    }
-    order.resize(members.len(), 0);
-    let (starts, order) = (&mut starts[..], &mut order[..]);
-    starts.fill(0);
-    members.iter().for_each(|member| starts[member.cell as usize] += 1);
-    let mut end = 0;
-    for start in starts.iter_mut() {
-        end += *start;
-        *start = end;
-    }
-    for (place, member) in (0..).zip(&*members) {
-        starts[member.cell as usize] -= 1;
-        order[starts[member.cell as usize] as usize] = place;
+    /// Calls `visit` with each troop in a circle and its squared distance, in no set order.
+    #[inline]
+    pub fn each_within(&self, circle: Circle, now: Ticks, mut visit: impl FnMut(TroopId, i64)) {
+        self.each_cell(circle, |members, least| {
+            for member in if least <= circle.radius.squared() { members } else { &[] } {
+                let distance = member.mover.spot(now).distance_squared(circle.centre);
+                if distance <= circle.radius.squared() {
+                    visit(member.id, distance);
+                }
+            }
+        });
     }
 }
 
-/// The means to hurt troops.
-#[derive(SystemParam)]
-pub(super) struct Victims<'w, 's> {
-    muster: ResMut<'w, Muster>,
-    troops: Query<'w, 's, &'static mut Health>,
-    now: Res<'w, Now>,
+/// Watches a circle for troops, and sleeps for as long as none could get there.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Lookout {
+    wakes_at: Ticks,
+    /// The top speed that it reckoned with.
+    speed: Length,
 }
 
-impl Victims<'_, '_> {
-    pub fn hurt(&mut self, turn: Turn, damage: Hp) {
-        if self.troops.get_mut(turn.1).is_ok_and(|mut health| health.hurt(damage, self.now.0)) {
-            self.muster.lost.push((turn, false));
+impl Lookout {
+    /// The nearest troop in the circle and outside the blind spot; on a tie, the earliest deployed.
+    #[inline(always)]
+    pub fn nearest(&mut self, crowd: &Crowd, circle: Circle, blind_spot: Length, now: Ticks) -> Option<TroopId> {
+        let sight = Circle { radius: Length(circle.radius.0 + FORESIGHT.0), ..circle };
+        let has_newcomers = crowd.newcomers.is_some_and(|(PointBox { min, max }, joined_at)| {
+            let (min, max, centre) = (Spot::from(min), Spot::from(max), circle.centre);
+            let nearest = || Spot { x: centre.x.clamp(min.x, max.x), y: centre.y.clamp(min.y, max.y) };
+            joined_at.0 + 1 >= now.0 && nearest().distance_squared(centre) <= sight.radius.squared()
+        });
+        if now < self.wakes_at && self.speed == crowd.top_speed && !has_newcomers {
+            return None;
         }
+        self.look(crowd, sight, blind_spot, now)
+            .filter(|&(distance, _)| distance <= circle.radius.squared())
+            .map(|(_, id)| id)
     }
 
-    /// Throws a troop out of the raid, and returns whether it was still in it.
-    pub fn throw(&mut self, turn: Turn) -> bool {
-        let thrown = self.troops.get_mut(turn.1).is_ok_and(|mut health| health.hurt(Hp(i64::MAX), self.now.0));
-        self.muster.lost.extend(thrown.then_some((turn, true)));
-        thrown
+    fn look(&mut self, crowd: &Crowd, sight: Circle, blind_spot: Length, now: Ticks) -> Option<(i64, TroopId)> {
+        // One number orders them by distance and then by id.
+        const ID_BITS: u32 = 24;
+        let nobody = (sight.radius.squared() + 1) << ID_BITS;
+        let mut best = nobody;
+        let mut any_in_blind_spot = false;
+        crowd.each_cell(sight, |members, least| {
+            for member in if least <= best >> ID_BITS { members } else { &[] } {
+                let distance = member.mover.spot(now).distance_squared(sight.centre);
+                let is_too_near = distance < blind_spot.squared();
+                any_in_blind_spot |= is_too_near;
+                best = best.min(if is_too_near { nobody } else { distance << ID_BITS | i64::from(member.id.0) });
+            }
+        });
+        // A troop is seen up to a tick behind, since its spot never passes the end of its step.
+        let clearance = ((best >> ID_BITS) as f64).sqrt() as i32 - (sight.radius.0 - FORESIGHT.0) - 2;
+        let safe_ticks = if any_in_blind_spot { 0 } else { clearance / crowd.top_speed.0.max(1) - 1 };
+        *self = Self { wakes_at: now + Ticks(safe_ticks.max(0) as u32), speed: crowd.top_speed };
+        (best < nobody).then_some((best >> ID_BITS, TroopId(best as u32 & ((1 << ID_BITS) - 1))))
     }
 }

@@ -1,205 +1,256 @@
 //! Each troop that has reached a point, or whose surroundings have changed, looks up what to do next.
 
-use bevy::ecs::prelude::*;
+use bevy::ecs::{prelude::*, system::SystemParam};
 
 use super::{
-    Activity, Event, Mover, Setup, Steering, Task, Troop, Wall,
+    Activity, Event, Health, Mover, Setup, Side, Steering, Target, Task, Troop,
+    alarms::{NextBlow, NextDecision, ringing},
+    circling::{Circling, Shift},
+    combat::Battle,
+    crowd::Crowd,
     events::Journal,
-    fields::{Fields, Map},
-    steering::step_round,
-    structures::Structures,
-    troops::{Muster, Turn},
+    roster::Roster,
+    structures::wall_struck_at,
+    troops::Posts,
 };
 use crate::{
-    field::{Action, Lookup, Prefers},
-    lattice::{Body, Grid, Moves, Point, Terrain},
-    rules::Rules,
+    field::{Action, AimId, FieldSet, Lookup, TerrainChanged},
+    lattice::{Moves, Point, Terrain, Tile},
+    plugin::{Fields, FlowFields},
+    rules::Ticks,
 };
 
-/// The most steps that a troop goes round its target for a place of its own.
-const LONGEST_SHIFT: u32 = 9;
-/// The steps that it is worth to have one troop fewer on one's point.
-const ELBOW_ROOM: u32 = 8;
-/// Troops on one point.
-const THRONG: u32 = 4;
+type Columns = (
+    &'static Troop,
+    &'static Side,
+    &'static mut Mover,
+    &'static mut Task,
+    &'static mut Steering,
+    &'static mut NextDecision,
+    &'static mut NextBlow,
+);
 
-/// Troops on the march affect nobody, and decide in whatever order the query gives. Those at a goal take places from
-/// each other, so they wait and go in id order.
+/// What the fields know each kind of troop's aim by.
+#[derive(Resource)]
+pub(super) struct TroopAims(Vec<AimId>);
+
+impl FromWorld for TroopAims {
+    fn from_world(world: &mut World) -> Self {
+        let fields = world.resource::<Fields>();
+        Self(world.resource::<Setup>().level.rules.troops().map(|(_, rule)| fields.id_of(rule.aim)).collect())
+    }
+}
+
+/// All that decisions draw on, besides the troops themselves.
+#[derive(SystemParam)]
+pub(super) struct Surroundings<'w, 's> {
+    setup: Res<'w, Setup>,
+    battle: ResMut<'w, Battle>,
+    fields: FlowFields<'w>,
+    aims: Res<'w, TroopAims>,
+    healths: Query<'w, 's, &'static Health>,
+    posts: ResMut<'w, Posts>,
+    circling: Local<'s, Circling>,
+}
+
+/// Troops on the march affect nobody, and decide in whatever order they are stored in. Those at a goal take places
+/// from each other, so they wait and go in id order.
 pub(super) fn decide(
-    (setup, map, structures): (Res<Setup>, Res<Map>, Structures),
-    mut fields: ResMut<Fields>,
-    mut muster: ResMut<Muster>,
-    mut journal: ResMut<Journal>,
-    mut troops: Query<(Entity, &Troop, &mut Mover, &mut Task, &mut Steering)>,
-    mut waiting: Local<Vec<Turn>>,
+    mut around: Surroundings,
+    mut changes: MessageReader<TerrainChanged>,
+    mut troops: Query<Columns>,
+    mut rows: Local<Vec<usize>>,
 ) {
-    let (changed, first_event) = (fields.changed, journal.events.len());
-    let (rules, terrain) = (&*setup.level.rules, &map.terrain);
-    let (fields, posts, journal) = (&mut *fields, &mut muster.posts, &mut *journal);
-    let mut council = Council { rules, terrain, structures: &structures, fields, posts, journal };
-    for (entities, troops, mut movers, mut tasks, mut steerings) in
-        troops.contiguous_iter_mut().expect("troops are kept in tables")
-    {
-        let (tasks, steerings) = (tasks.bypass_change_detection(), steerings.bypass_change_detection());
-        for (row, (mover, task)) in movers.bypass_change_detection().iter_mut().zip(tasks).enumerate() {
-            let is_due = match *task {
-                Task::March | Task::Shift { .. } => mover.step.is_none() || mover.has_arrived(),
-                Task::Attack { target, .. } => {
-                    changed
-                        && (terrain.building(target).is_none()
-                            || (terrain.is_wall(mover.point) && rules[troops[row].kind].aim.moves == Moves::Walks))
-                }
-                Task::Breach { .. } => changed,
-                Task::Idle => false,
+    let has_changed = changes.read().count() > 0;
+    let Some((troops, sides, mut movers, mut tasks, mut steerings, mut decisions, mut blows)) =
+        super::only_table(&mut troops)
+    else {
+        return;
+    };
+    let mut table = Table {
+        troops,
+        sides,
+        movers: movers.bypass_change_detection(),
+        tasks: tasks.bypass_change_detection(),
+        steerings: steerings.bypass_change_detection(),
+        decisions: decisions.bypass_change_detection(),
+        blows: blows.bypass_change_detection(),
+    };
+    let Battle { now, crowd, roster, journal, .. } = &mut *around.battle;
+    let mut decider = Decider {
+        setup: &around.setup,
+        now: *now,
+        terrain: &around.fields.map,
+        fields: &around.fields.fields,
+        aims: &around.aims.0,
+        roster,
+        healths: &around.healths,
+        posts: &mut around.posts,
+        crowd,
+        journal,
+        circling: &mut around.circling,
+    };
+    if has_changed {
+        decider.wake_the_disturbed(&mut table);
+    }
+    let first_event = decider.journal.events.len();
+    ringing(table.decisions, decider.now, &mut rows);
+    rows.retain(|&row| !decider.decide::<false>(&mut table, row));
+    rows.sort_unstable_by_key(|&row| table.troops[row].id);
+    rows.iter().for_each(|&row| _ = decider.decide::<true>(&mut table, row));
+    decider.journal.events[first_event..]
+        .sort_by_key(|event| if let Event::Decided { troop, .. } = event { Some(troop.id) } else { None });
+}
+
+/// The troops, a slice for each component.
+struct Table<'a> {
+    troops: &'a [Troop],
+    sides: &'a [Side],
+    movers: &'a mut [Mover],
+    tasks: &'a mut [Task],
+    steerings: &'a mut [Steering],
+    decisions: &'a mut [NextDecision],
+    blows: &'a mut [NextBlow],
+}
+
+struct Decider<'a, 'w, 's> {
+    setup: &'a Setup,
+    now: Ticks,
+    terrain: &'a Terrain,
+    fields: &'a FieldSet,
+    aims: &'a [AimId],
+    roster: &'a Roster,
+    healths: &'a Query<'w, 's, &'static Health>,
+    posts: &'a mut Posts,
+    crowd: &'a mut Crowd,
+    journal: &'a mut Journal,
+    circling: &'a mut Circling,
+}
+
+impl Decider<'_, '_, '_> {
+    /// A troop at a wall looks again at any change. One at a building does if that fell, or a wall rose under it.
+    fn wake_the_disturbed(&self, table: &mut Table) {
+        for (row, _) in table.blows.iter().enumerate().filter(|(_, blow)| blow.0 != Ticks::NEVER) {
+            let is_on_wall = || {
+                self.terrain.is_wall(table.movers[row].point)
+                    && self.setup.level.rules[table.troops[row].kind].aim.moves == Moves::Walks
             };
-            if is_due && !council.hear(&troops[row], mover, task, &mut steerings[row], false) {
-                waiting.push((troops[row].id, entities[row]));
+            if table.tasks[row].target().is_none_or(|target| self.terrain.building(target).is_none() || is_on_wall()) {
+                table.decisions[row].0 = self.now;
             }
         }
     }
-    waiting.sort_unstable_by_key(|&(id, _)| id);
-    for (_, entity) in waiting.drain(..) {
-        if let Ok((_, troop, mut mover, mut task, mut steering)) = troops.get_mut(entity) {
-            council.hear(troop, &mut mover, &mut task, &mut steering, true);
-        }
-    }
-    council.journal.events[first_event..]
-        .sort_by_key(|event| if let Event::Decided { troop, .. } = event { Some(*troop) } else { None });
-}
 
-/// All that decisions draw on.
-struct Council<'a, 'w, 's> {
-    rules: &'a Rules,
-    terrain: &'a Terrain,
-    structures: &'a Structures<'w, 's>,
-    fields: &'a mut Fields,
-    posts: &'a mut Grid<Point, u32>,
-    journal: &'a mut Journal,
-}
-
-impl Council<'_, '_, '_> {
-    /// Has a troop decide at each point that it has reached. Returns false if it must wait to be `in_turn`.
+    /// Has a troop decide at each point that it has reached. Returns false if it must wait to be `IN_TURN`.
     #[inline(always)]
-    fn hear(
-        &mut self,
-        troop: &Troop,
-        mover: &mut Mover,
-        task: &mut Task,
-        steering: &mut Steering,
-        in_turn: bool,
-    ) -> bool {
-        let (aim, ties) = (self.rules[troop.kind].aim, self.fields.ties);
+    fn decide<const IN_TURN: bool>(&mut self, table: &mut Table, row: usize) -> bool {
+        let troop = table.troops[row];
+        let aim = self.aims[troop.kind.index()];
+        // A copy stays in registers.
+        let mut mover = table.movers[row];
+        let steering = &mut table.steerings[row];
+        if !IN_TURN {
+            mover.arrive(self.now);
+        }
         loop {
-            mover.arrive();
-            let (before, point) = (*task, mover.point);
-            let lookup = self.fields.set.lookup(self.terrain, aim, point, steering.ties(ties));
-            if !in_turn && (before.target().is_some() || lookup.field.distance(point) == Some(0)) {
+            let before = table.tasks[row];
+            let point = mover.point;
+            let lookup = self.fields.lookup_nearby(self.terrain, aim, point, steering.ties(self.setup.ties));
+            if !IN_TURN && (before.target().is_some() | (lookup.field.distance(point) == Some(0))) {
+                table.movers[row] = mover;
                 return false;
             }
-            let struck = |point| Wall::struck_at(point, ties.roll(point), |tile| self.structures.wall(tile));
-            Decision { lookup, mover, steering, posts: self.posts }.make(task, struck);
+            let task = self.next_task::<IN_TURN>(&lookup, before, &mut mover, steering);
+            table.tasks[row] = task;
             if self.journal.follows_troops
-                && (activity(before) == Activity::Move || activity(before) != activity(*task))
+                && (before.activity() == Activity::Move || before.activity() != task.activity())
             {
-                self.journal.note(Event::Decided {
-                    troop: troop.id,
-                    kind: troop.kind,
-                    point,
-                    activity: activity(*task),
-                });
+                self.journal.note_decision(troop, point, task.activity());
             }
-            if !mover.has_arrived() {
+            // One that can turn to a new target without moving keeps its rhythm.
+            if task.is_striking() != before.is_striking() {
+                let interval = self.setup.level.rules[troop.kind].weapon.interval;
+                table.blows[row].0 = if task.is_striking() { self.now + interval } else { Ticks::NEVER };
+            }
+            let arrival = mover.arrival(self.now);
+            if arrival != self.now {
+                table.decisions[row].0 = arrival;
+                self.crowd.follow(troop.id, table.sides[row], mover);
+                table.movers[row] = mover;
                 return true;
             }
+            mover.arrive(self.now);
         }
     }
-}
 
-fn activity(task: Task) -> Activity {
-    match task {
-        Task::March | Task::Shift { .. } => Activity::Move,
-        Task::Attack { target, .. } => Activity::Attack(target),
-        Task::Breach { tile, .. } => Activity::AttackWall(tile),
-        Task::Idle => Activity::Idle,
-    }
-}
-
-/// One troop, standing on a point.
-struct Decision<'a> {
-    lookup: Lookup<'a>,
-    mover: &'a mut Mover,
-    steering: &'a mut Steering,
-    posts: &'a mut Grid<Point, u32>,
-}
-
-impl Decision<'_> {
+    /// What a troop that stands on a point does next. It is given its step, if it takes one.
     #[inline(always)]
-    fn make(mut self, task: &mut Task, struck: impl Fn(Point) -> Option<Wall>) {
-        let point = self.mover.point;
-        task.post(point).into_iter().for_each(|post| self.posts[post] -= 1);
-        *task = self.keep_shifting(*task).unwrap_or_else(|| self.look_up(*task, struck));
-        task.post(point).into_iter().for_each(|post| self.posts[post] += 1);
-        if self.mover.step.is_none() {
-            self.mover.halt();
+    fn next_task<const IN_TURN: bool>(
+        &mut self,
+        lookup: &Lookup,
+        before: Task,
+        mover: &mut Mover,
+        steering: &mut Steering,
+    ) -> Task {
+        if !IN_TURN {
+            return self.look_up::<false>(lookup, before, mover, steering);
         }
+        if let Some(post) = before.post(mover.point) {
+            self.posts.0[post] -= 1;
+        }
+        let task = self
+            .keep_shifting(lookup, before, mover)
+            .unwrap_or_else(|| self.look_up::<true>(lookup, before, mover, steering));
+        if let Some(post) = task.post(mover.point) {
+            self.posts.0[post] += 1;
+        }
+        task
     }
 
     /// Takes the next step round the target, or starts on it, unless it has fallen.
-    #[inline]
-    fn keep_shifting(&mut self, task: Task) -> Option<Task> {
+    #[inline(always)]
+    fn keep_shifting(&mut self, lookup: &Lookup, task: Task, mover: &mut Mover) -> Option<Task> {
         let Task::Shift { target, post, clockwise, steps } = task else { return None };
-        let point = self.mover.point;
-        let body = self.lookup.terrain.building(target).filter(|_| !self.lookup.is_stopped_by_wall(point))?.body;
-        self.mover.step = (steps > 0).then(|| step_round(&self.lookup, body, point, clockwise)).flatten();
-        Some(match self.mover.step {
+        let body = self.terrain.building(target).filter(|_| !lookup.is_stopped_by_wall(mover.point))?.body;
+        mover.step = (steps > 0).then(|| self.circling.step(lookup, body, mover.point, clockwise)).flatten();
+        Some(match mover.step {
             Some(_) => Task::Shift { target, post, clockwise, steps: steps - 1 },
-            None => Task::Attack { target, swing: Default::default() },
+            None => Task::Attack { target },
         })
     }
 
     #[inline(always)]
-    fn look_up(&mut self, before: Task, struck: impl Fn(Point) -> Option<Wall>) -> Task {
-        let (point, swing) = (self.mover.point, before.swing().unwrap_or_default());
-        match self.steering.choose(&self.lookup, point, &struck) {
-            None => Task::Idle,
+    fn look_up<const IN_TURN: bool>(
+        &mut self,
+        lookup: &Lookup,
+        before: Task,
+        mover: &mut Mover,
+        steering: &mut Steering,
+    ) -> Task {
+        let point = mover.point;
+        match steering.choose(lookup, point, |wall| self.wall_struck_at(wall).map(|(_, health)| health)) {
             Some(Action::Move(dir)) => {
-                self.mover.step = Some(dir);
+                mover.step = Some(dir);
                 Task::March
             }
             Some(Action::AttackWall(dir)) => {
-                struck(point.step(dir)).map_or(Task::Idle, |wall| Task::Breach { dir, tile: wall.tile, swing })
+                self.wall_struck_at(point.step(dir)).map_or(Task::Idle, |(tile, _)| Task::Breach { dir, tile })
             }
-            Some(Action::AttackBuilding(target)) => {
+            Some(Action::AttackBuilding(target)) if IN_TURN => {
                 // A troop that already stands and strikes turns to its next target where it is.
-                let may_shift = before.swing().is_none() && self.lookup.aim.prefers != Prefers::Walls;
-                let body = self.lookup.terrain.building(target).filter(|_| may_shift).map(|it| it.body);
-                let shift = body.and_then(|body| self.roomier_post(body));
-                let shift = shift.map(|(post, clockwise, steps)| Task::Shift { target, post, clockwise, steps });
-                shift.and_then(|shift| self.keep_shifting(shift)).unwrap_or(Task::Attack { target, swing })
+                let may_shift = !before.is_striking() && !lookup.aim.seeks_walls();
+                let body = self.terrain.building(target).filter(|_| may_shift).map(|it| it.body);
+                let shift = body.and_then(|body| self.circling.roomier_post(lookup, body, point, steering, self.posts));
+                let shift =
+                    shift.map(|Shift { post, clockwise, steps }| Task::Shift { target, post, clockwise, steps });
+                shift.and_then(|shift| self.keep_shifting(lookup, shift, mover)).unwrap_or(Task::Attack { target })
             }
+            _ => Task::Idle,
         }
     }
 
-    /// A better place than this one to attack from, which way round it is and in how many steps.
-    fn roomier_post(&self, target: Body) -> Option<(Point, bool, u8)> {
-        let start = self.mover.point;
-        let (mut best, mut least) = (None, self.posts[start] * ELBOW_ROOM);
-        let first = least > 0 && self.steering.roll(start) & 1 == 0;
-        // In a throng one way round is as good as the other.
-        for clockwise in [first, !first].into_iter().take(if self.posts[start] < THRONG { 2 } else { 1 }) {
-            let mut point = start;
-            for steps in 1..=LONGEST_SHIFT {
-                let Some(dir) = (steps < least).then(|| step_round(&self.lookup, target, point, clockwise)).flatten()
-                else {
-                    break;
-                };
-                point = point.step(dir);
-                let crowding = self.posts[point] * ELBOW_ROOM + steps;
-                if crowding < least {
-                    (best, least) = (Some((point, clockwise, steps as u8)), crowding);
-                }
-            }
-        }
-        best
+    fn wall_struck_at(&self, point: Point) -> Option<(Tile, Health)> {
+        let health = |tile| self.healths.get(self.roster.entity(Target::Wall(tile))?).ok().copied();
+        wall_struck_at(point, self.setup.ties, health)
     }
 }

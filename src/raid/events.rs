@@ -1,67 +1,65 @@
 //! What happened in a tick, for traces, effects and statistics. The simulation never reads these.
 
-use bevy::ecs::prelude::*;
+use bevy::ecs::{prelude::*, system::SystemParam};
 
-use super::{Shot, Spot, TerrainChanged, TroopId};
+use super::{Blow, Cause, Ending, Side, Spell, Spot, Troop};
 use crate::{
+    field::TerrainChanged,
     lattice::{BuildingId, Point, Tile},
-    rules::TroopKind,
+    rules::{Grade, TroopKind},
 };
 
 /// What a troop is doing, as a trace tells it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Activity {
-    /// Walking.
     Move,
-    /// Attacking a building.
     Attack(BuildingId),
-    /// Attacking a wall tile.
     AttackWall(Tile),
     /// Nothing, since no building stands.
     Idle,
 }
 
-/// Something that happened.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
     /// A troop was deployed, reached a point or changed what it does. Only if [`Raid::follow_troops`](super::Raid::follow_troops) is on.
     Decided {
-        /// Which troop.
-        troop: TroopId,
-        /// Its kind.
-        kind: TroopKind,
-        /// Where it stands.
+        troop: Troop,
         point: Point,
-        /// What it does now.
         activity: Activity,
     },
-    /// Troops entered the raid at a point.
-    Deployed(Point),
-    /// A troop left the raid.
-    TroopLost {
-        /// Its kind.
+    /// Troops entered the raid.
+    Deployed {
         kind: TroopKind,
-        /// Where it was.
-        at: Spot,
-        /// Whether a trap threw it out.
-        thrown: bool,
+        grade: Grade,
+        side: Side,
+        count: u32,
+        point: Point,
     },
-    /// A wall breaker blew itself up.
-    Blast(Point),
-    /// A defence fired.
-    Fired(BuildingId),
-    /// A shot came down.
-    Landed(Shot),
-    /// A trap took effect.
+    /// A troop or a defence used its weapon.
+    Struck(Blow),
+    /// A shot that took time came down.
+    Landed(Blow),
+    /// A troop blew itself up. It is lost in the same tick.
+    Exploded(Point),
+    TroopLost {
+        troop: Troop,
+        side: Side,
+        at: Spot,
+        cause: Cause,
+        is_thrown: bool,
+    },
+    Cast(Spell),
+    SpellEnded(Spell),
+    TrapLit(BuildingId),
     TrapWentOff(BuildingId),
-    /// The terrain changed.
     Terrain(TerrainChanged),
     /// A star was earned.
     Star,
+    Ended(Ending),
 }
 
 /// The events of the latest tick.
-#[derive(Resource, Default)]
+#[derive(Clone, Default)]
 pub(super) struct Journal {
     pub events: Vec<Event>,
     /// Whether to note every decision, which costs time.
@@ -69,7 +67,27 @@ pub(super) struct Journal {
 }
 
 impl Journal {
+    #[inline]
     pub fn note(&mut self, event: Event) {
         self.events.push(event);
+    }
+
+    pub fn note_decision(&mut self, troop: Troop, point: Point, activity: Activity) {
+        if self.follows_troops {
+            self.note(Event::Decided { troop, point, activity });
+        }
+    }
+}
+
+/// Tells the fields, the troops and the journal of a change to the terrain.
+#[derive(SystemParam)]
+pub(super) struct Changes<'w> {
+    messages: MessageWriter<'w, TerrainChanged>,
+}
+
+impl Changes<'_> {
+    pub fn announce(&mut self, change: TerrainChanged, journal: &mut Journal) {
+        self.messages.write(change);
+        journal.note(Event::Terrain(change));
     }
 }

@@ -7,7 +7,7 @@ use std::fmt;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Raid, TrapState};
+use super::{Cause, Raid, TrapState};
 
 /// Equal for two raids that look the same.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -35,12 +35,12 @@ impl StateHash {
         let wall_cost = raid.wall_cost().map_or(0, |cost| cost.get().into());
         hash.add(Fact::Raid, [raid.now().0.into(), raid.is_over().into(), raid.troops_in_reserve().into(), wall_cost]);
         for it in raid.troops() {
-            let at = it.mover.spot();
+            let at = it.spot();
             let kind = it.troop.kind.index() as i64;
             let grade = it.troop.grade.number().into();
             hash.add(Fact::Troop, [it.troop.id.0.into(), kind, grade, at.x.into(), at.y.into(), it.health.left.0]);
         }
-        for (building, _) in raid.buildings() {
+        for building in raid.buildings() {
             hash.add(Fact::Building, [building.id.0.into(), building.health.left.0]);
         }
         for wall in raid.walls() {
@@ -58,7 +58,12 @@ impl StateHash {
             hash.add(Fact::Trap, [trap.id.0.into(), stage]);
         }
         for shot in raid.shots() {
-            hash.add(Fact::Shot, [shot.from.0.into(), shot.to.x.into(), shot.to.y.into(), shot.lands_at.0.into()]);
+            let source = match shot.by {
+                Cause::Building(id) => id.0.into(),
+                Cause::Troop(troop) => !i64::from(troop.id.0),
+                Cause::Spell(..) | Cause::Sandbox => 0,
+            };
+            hash.add(Fact::Shot, [source, shot.to.x.into(), shot.to.y.into(), shot.lands_at.0.into()]);
         }
         for spell in raid.spells() {
             let at = spell.centre;

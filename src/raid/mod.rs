@@ -3,88 +3,89 @@
 //! Orders go in. Read-only state and [`Event`]s come out. The state is all integers and draws on one seeded
 //! generator, so the same level, rules, seed and orders always play out the same.
 
+mod alarms;
 mod blows;
+mod body;
+mod casualties;
+mod circling;
+mod combat;
 mod crowd;
 mod decisions;
 mod defences;
 mod driver;
 mod events;
-mod fields;
 mod hash;
+mod history;
+mod ledger;
+mod motion;
 mod orders;
+mod roster;
 mod score;
 mod spells;
+mod start;
+mod state;
 mod steering;
 mod structures;
 mod traps;
 mod troops;
+mod views;
 
-use bevy::ecs::{
-    prelude::*,
-    schedule::{LogLevel, ScheduleBuildSettings, SingleThreadedExecutor},
+use std::sync::Arc;
+
+use bevy::ecs::{prelude::*, query::ContiguousQueryData, schedule::ScheduleConfigs, system::ScheduleSystem};
+
+use self::structures::{Building, Wall};
+pub use self::{
+    body::{Boost, Health, Side, Target},
+    combat::{Blow, Cause},
+    defences::Defence,
+    driver::{Raid, Snapshot},
+    events::{Activity, Event},
+    hash::StateHash,
+    history::HASH_PERIOD,
+    ledger::{Ledger, Refusal},
+    motion::{Mover, Spot},
+    orders::{Order, Timed},
+    score::{Ending, LAST_TICK, LATEST_START, Score, TIME_LIMIT},
+    spells::Spell,
+    steering::Steering,
+    traps::{Trap, TrapState},
+    troops::{Task, Troop, TroopId},
+    views::{BuildingView, TroopView, WallView},
 };
+use crate::{field::TieBreak, level::Level, plugin::FlowFieldSystems};
 
-pub use crowd::Spot;
-pub use defences::{Defence, Shot};
-pub use driver::{HASH_PERIOD, Raid};
-pub use events::{Activity, Event};
-pub use fields::TerrainChanged;
-pub use hash::StateHash;
-pub use orders::{Ledger, Order, Refusal, Timed};
-pub use score::{Ending, LAST_TICK, LATEST_START, Score, TIME_LIMIT};
-pub use spells::Spell;
-pub use steering::Steering;
-pub use structures::{Building, Health, Wall};
-pub use traps::{Trap, TrapState};
-pub use troops::{Mover, Task, Troop, TroopId, TroopView};
-
-/// Runs once, as the raid is loaded.
-fn setup_schedule() -> Schedule {
-    schedule((structures::spawn_buildings, structures::spawn_walls, traps::spawn_traps).chain())
+/// One tick, top to bottom. Deciding comes last, so between ticks no troop is busy with something that has fallen.
+fn tick() -> ScheduleConfigs<ScheduleSystem> {
+    let before_fields = (
+        blows::strike_blows,
+        spells::work_spells.run_if(spells::any_at_work),
+        traps::spring_traps,
+        defences::fire_defences,
+        combat::land_shots,
+        orders::carry_out_orders.run_if(orders::any_due),
+        casualties::remove_fallen.run_if(casualties::any_fallen),
+    );
+    let after_fields = (decisions::decide, score::keep_score);
+    // Troops are spawned and despawned once, between the two.
+    (before_fields.chain_ignore_deferred().before(FlowFieldSystems), after_fields.chain().after(FlowFieldSystems))
+        .into_configs()
 }
 
-/// One tick, top to bottom. Deciding comes last, so between ticks every field is current and no troop is
-/// busy with something that has fallen.
-fn tick_schedule() -> Schedule {
-    schedule(
-        (
-            troops::advance_troops,
-            blows::land_blows,
-            crowd::sort_crowd,
-            spells::work_spells,
-            traps::spring_traps,
-            defences::fire_defences,
-            defences::land_shots,
-            troops::remove_dead_troops,
-            orders::carry_out_orders,
-            structures::remove_fallen,
-            fields::rebuild_fields,
-            decisions::decide,
-            score::keep_score,
-        )
-            .chain(),
-    )
-}
-
-fn schedule<M>(systems: impl IntoScheduleConfigs<bevy::ecs::system::ScheduleSystem, M>) -> Schedule {
-    let mut schedule = Schedule::default();
-    schedule.set_executor(SingleThreadedExecutor::new());
-    schedule.set_build_settings(ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..Default::default() });
-    schedule.add_systems(systems);
-    schedule
+/// A slice for each component of the troops. They all have the same components, and so share one table.
+fn only_table<'a, 's, D: ContiguousQueryData>(troops: &'a mut Query<'_, 's, D>) -> Option<D::Contiguous<'a, 's>> {
+    troops.contiguous_iter_mut().expect("components are kept in tables").next()
 }
 
 /// What the raid was started with.
 #[derive(Resource, Clone)]
 struct Setup {
-    level: std::sync::Arc<crate::level::Level>,
+    level: Arc<Level>,
+    occupied: Arc<orders::OccupiedTiles>,
     seed: u64,
+    ties: TieBreak,
 }
 
-/// The tick being run; between ticks, the next one.
-#[derive(Resource, Default)]
-struct Now(crate::rules::Ticks);
-
 /// The raid's only source of chance. Nothing cosmetic draws from it.
-#[derive(Resource)]
-struct Dice(rand::rngs::Xoshiro256PlusPlus);
+#[derive(Resource, Clone)]
+struct RaidRng(rand::rngs::Xoshiro256PlusPlus);

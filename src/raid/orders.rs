@@ -1,17 +1,20 @@
 //! Orders: the only way in which anything outside affects a raid.
 
-use std::{collections::HashMap, fmt};
-
-use bevy::ecs::prelude::*;
+use bevy::ecs::{prelude::*, system::SystemParam};
 
 use super::{
-    Event, Now, Score, Setup, Spell, TerrainChanged, events::Journal, fields::Map, spells::Spells,
-    structures::Structures, troops::Recruiter,
+    Cause, Score, Setup, Side, Spell, Target, Wall,
+    combat::Combat,
+    events::Changes,
+    spells::Spells,
+    structures::WallCostOverride,
+    troops::{Arrival, TroopSpawner},
 };
 use crate::{
-    lattice::{BuildingId, DeployZone, Grid, Point, Tile, WallCost},
-    level::{Level, MAX_TROOPS, Squad},
-    rules::{Grade, Hp, Ticks, Unit},
+    field::TerrainChanged,
+    lattice::{BuildingId, Grid, Point, Terrain, Tile, WallCost},
+    level::{Level, Squad},
+    rules::{Grade, Ticks, Unit},
 };
 
 /// Something that the attacker, or the sandbox, does.
@@ -45,99 +48,7 @@ impl Order {
 pub struct Timed {
     /// Counted from loading.
     pub tick: Ticks,
-    /// What is done.
     pub order: Order,
-}
-
-/// Why an order cannot be given.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Refusal {
-    /// The point or tile is not on the map.
-    OffMap,
-    /// The point is in the no-deploy zone.
-    Forbidden(Point),
-    /// The army has only so many left.
-    TooFew(u32),
-    /// The sandbox has dropped as many as a raid may hold.
-    TooMany,
-    /// A building is on the point or tile.
-    NoRoom,
-    /// The raid has ended.
-    Over,
-}
-
-impl fmt::Display for Refusal {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::OffMap => out.write_str("that is off the map"),
-            Self::Forbidden(point) => {
-                write!(out, "troops may not be deployed at {point}, within a tile of a building or wall")
-            }
-            Self::TooFew(0) => out.write_str("the army has none of these left"),
-            Self::TooFew(left) => write!(out, "the army has only {left} of these left"),
-            Self::TooMany => out.write_str("this is past the limit of 1,000,000 troops or 1,000 spells"),
-            Self::NoRoom => out.write_str("there is no room there"),
-            Self::Over => out.write_str("the raid is over"),
-        }
-    }
-}
-
-/// Checks orders against a level and against each other, before any is carried out.
-#[derive(Clone, Debug)]
-pub struct Ledger {
-    zone: DeployZone,
-    unspent: HashMap<(Unit, Grade), u32>,
-    /// What the sandbox may still drop: troops, then spells.
-    droppable: [u32; 2],
-    size: crate::lattice::Size,
-}
-
-impl Ledger {
-    /// Nothing spent yet.
-    pub fn new(level: &Level) -> Self {
-        let mut unspent = HashMap::new();
-        level
-            .layout
-            .army
-            .iter()
-            .for_each(|squad| *unspent.entry((squad.unit, squad.grade)).or_default() += squad.count);
-        let (zone, size) = (level.layout.deploy_zone(&level.rules), level.layout.size);
-        Self { zone, unspent, droppable: [MAX_TROOPS, crate::level::MAX_SPELLS], size }
-    }
-
-    /// Where troops may be deployed.
-    pub fn zone(&self) -> &DeployZone {
-        &self.zone
-    }
-
-    /// How many of a troop or spell no order has claimed.
-    pub fn unspent(&self, unit: Unit, grade: Grade) -> u32 {
-        self.unspent.get(&(unit, grade)).copied().unwrap_or(0)
-    }
-
-    /// Checks an order, and books what it uses.
-    pub fn book(&mut self, order: Order) -> Result<(), Refusal> {
-        let (stock, count, refusal) = match order {
-            Order::Deploy(_, point) | Order::Drop(_, point) if !self.size.holds(point) => return Err(Refusal::OffMap),
-            Order::RaiseWall(tile, _) | Order::KnockDown(tile) if !self.size.tiles().holds(tile) => {
-                return Err(Refusal::OffMap);
-            }
-            Order::Deploy(Squad { unit: Unit::Troop(_), .. }, point) if !self.zone.allows(point) => {
-                return Err(Refusal::Forbidden(point));
-            }
-            Order::Deploy(Squad { unit, grade, count }, _) => {
-                let stock = self.unspent.entry((unit, grade)).or_default();
-                let refusal = Refusal::TooFew(*stock);
-                (stock, count, refusal)
-            }
-            Order::Drop(Squad { unit, count, .. }, _) => {
-                (&mut self.droppable[usize::from(matches!(unit, Unit::Spell(_)))], count, Refusal::TooMany)
-            }
-            _ => return Ok(()),
-        };
-        *stock = stock.checked_sub(count).ok_or(refusal)?;
-        Ok(())
-    }
 }
 
 /// The orders to carry out in this tick, already checked.
@@ -145,83 +56,110 @@ impl Ledger {
 pub(super) struct Due(pub Vec<Order>);
 
 /// What the attacker still has.
-#[derive(Resource, Hash)]
+#[derive(Resource, Clone)]
 pub(super) struct Reserve {
     pub troops: u32,
     pub surrendered: bool,
 }
 
 /// The building or trap that covers each tile, whether or not it still stands.
-#[derive(Resource)]
-pub(super) struct Plots(Grid<Tile, Option<BuildingId>>);
+pub(super) struct OccupiedTiles(Grid<Tile, Option<BuildingId>>);
 
-impl Plots {
+impl OccupiedTiles {
     pub fn new(level: &Level) -> Self {
-        let mut plots = Grid::new(level.layout.size, None);
-        level.layout.placed().for_each(|(id, placed)| plots.fill(placed.footprint(&level.rules).tiles(), Some(id)));
-        Self(plots)
+        let mut tiles = Grid::new(level.layout.size, None);
+        level.layout.placed().for_each(|(id, placed)| tiles.fill(placed.footprint(&level.rules).tiles(), Some(id)));
+        Self(tiles)
     }
+}
 
-    /// Whether the order would put a troop or wall inside a building that stands.
-    pub fn obstruct(&self, order: Order, level: &Level, map: &Map) -> bool {
-        match order {
-            Order::Drop(Squad { unit: Unit::Troop(kind), .. }, point) => {
-                !map.terrain.admits(level.rules[kind].aim.moves, point) && !map.terrain.is_wall(point)
+impl Order {
+    /// Whether it would put a troop or wall inside a building that stands.
+    pub(super) fn is_obstructed(self, setup: &Setup, terrain: &Terrain) -> bool {
+        match self {
+            Self::Drop(Squad { unit: Unit::Troop(kind), .. }, point) => {
+                !terrain.admits(setup.level.rules[kind].aim.moves, point) && !terrain.is_wall(point)
             }
-            Order::RaiseWall(tile, _) => {
-                self.0.get(tile).flatten().is_some_and(|id| map.terrain.building(id).is_some())
+            Self::RaiseWall(tile, _) => {
+                setup.occupied.0.get(tile).flatten().is_some_and(|id| terrain.building(id).is_some())
             }
             _ => false,
         }
     }
 }
 
+/// What the attacker's orders work on.
+#[derive(SystemParam)]
+pub(super) struct Army<'w> {
+    due: ResMut<'w, Due>,
+    reserve: ResMut<'w, Reserve>,
+    score: ResMut<'w, Score>,
+    spells: ResMut<'w, Spells>,
+    spawner: TroopSpawner<'w>,
+}
+
+pub(super) fn any_due(due: Res<Due>) -> bool {
+    !due.0.is_empty()
+}
+
 pub(super) fn carry_out_orders(
     mut commands: Commands,
-    (setup, now, plots): (Res<Setup>, Res<Now>, Res<Plots>),
-    (mut due, mut reserve, mut score): (ResMut<Due>, ResMut<Reserve>, ResMut<Score>),
-    (mut map, mut spells, mut journal): (ResMut<Map>, ResMut<Spells>, ResMut<Journal>),
-    (mut recruiter, mut structures): (Recruiter, Structures),
-    mut changes: MessageWriter<TerrainChanged>,
+    mut combat: Combat,
+    setup: Res<Setup>,
+    mut army: Army,
+    mut wall_cost: ResMut<WallCostOverride>,
+    walls: Query<&Wall>,
+    mut changes: Changes,
 ) {
     let rules = &*setup.level.rules;
-    for order in due.0.drain(..) {
-        if plots.obstruct(order, &setup.level, &map) {
+    let now = combat.battle.now;
+    for order in army.due.0.drain(..) {
+        if order.is_obstructed(&setup, &combat.map) {
             continue;
         }
         match order {
             Order::Deploy(Squad { unit, grade, count }, point) | Order::Drop(Squad { unit, grade, count }, point) => {
-                score.started_at.get_or_insert(now.0);
+                army.score.started_at.get_or_insert(now);
                 match unit {
                     Unit::Troop(kind) => {
-                        reserve.troops = reserve.troops.saturating_sub(if order.is_sandbox() { 0 } else { count });
-                        recruiter.deploy(&mut commands, kind, grade, point, count);
-                        journal.note(Event::Deployed(point));
+                        let from_reserve = if order.is_sandbox() { 0 } else { count };
+                        army.reserve.troops = army.reserve.troops.saturating_sub(from_reserve);
+                        let arrival = Arrival { kind, grade, side: Side::Attacker, count, point };
+                        army.spawner.spawn(arrival, rules, &mut commands, &mut combat);
                     }
-                    Unit::Spell(kind) => (0..count).for_each(|_| {
-                        let spell = Spell { kind, grade, centre: point, cast_at: now.0 };
-                        changes.write_batch(spell.bridge(true, rules, &mut map));
-                        spells.0.push(spell);
-                    }),
+                    Unit::Spell(kind) => {
+                        let spell = Spell { kind, grade, centre: point, cast_at: now };
+                        (0..count).for_each(|_| army.spells.cast(spell, rules, &mut combat, &mut changes));
+                    }
                 }
             }
-            Order::StandDown => reserve.troops = 0,
-            Order::Surrender => reserve.surrendered = true,
+            Order::StandDown => army.reserve.troops = 0,
+            Order::Surrender => army.reserve.surrendered = true,
             Order::SetWallCost(cost) => {
-                structures.register.wall_cost = cost;
-                for wall in structures.walls.iter().filter(|wall| wall.health.is_alive()) {
-                    map.terrain.set_wall(wall.tile, Some(structures.register.cost_of(wall.grade, rules)));
+                wall_cost.0 = cost;
+                for wall in &walls {
+                    if combat.health(Target::Wall(wall.tile)).is_some_and(|health| health.is_alive()) {
+                        combat.map.set_wall(wall.tile, Some(wall.cost(*wall_cost, rules)));
+                    }
                 }
-                changes.write(TerrainChanged::WallCostSet);
+                changes.announce(TerrainChanged::WallCostSet, &mut combat.battle.journal);
             }
             Order::RaiseWall(tile, grade) => {
-                structures.register.raise_wall(&mut commands, &mut map, rules, tile, grade);
-                changes.write(TerrainChanged::WallRaised(tile));
+                combat.battle.casualties.retain(|fallen| fallen.target != Target::Wall(tile));
+                Wall { tile, grade }.raise(
+                    *wall_cost,
+                    rules,
+                    &mut commands,
+                    &mut combat.battle.roster,
+                    &mut combat.map,
+                );
+                changes.announce(TerrainChanged::WallRaised(tile), &mut combat.battle.journal);
             }
             Order::KnockDown(tile) => {
-                let overwhelming = Hp(i64::from(u32::MAX));
-                structures.hurt_wall(tile, overwhelming);
-                plots.0[tile].into_iter().for_each(|id| structures.hurt_building(id, overwhelming));
+                combat.destroy(Target::Wall(tile), Cause::Sandbox);
+                if let Some(id) = setup.occupied.0[tile] {
+                    combat.destroy(Target::Building(id), Cause::Sandbox);
+                }
             }
         }
     }

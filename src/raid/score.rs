@@ -2,8 +2,8 @@
 
 use bevy::ecs::prelude::*;
 
-use super::{Event, Now, events::Journal, orders::Reserve, troops::Muster};
-use crate::rules::Ticks;
+use super::{Event, Side, combat::Battle, orders::Reserve, troops::Headcount};
+use crate::{field::TerrainChanged, rules::Ticks};
 
 /// How long a raid lasts from its first deployment.
 pub const TIME_LIMIT: Ticks = Ticks::secs(180);
@@ -66,13 +66,16 @@ impl Score {
 
 /// Ends the tick.
 pub(super) fn keep_score(
-    mut now: ResMut<Now>,
     mut score: ResMut<Score>,
-    mut journal: ResMut<Journal>,
-    muster: Res<Muster>,
+    mut battle: ResMut<Battle>,
+    headcount: Res<Headcount>,
+    mut changes: ResMut<Messages<TerrainChanged>>,
     reserve: Res<Reserve>,
 ) {
-    now.0.0 += 1;
+    let Battle { now, journal, .. } = &mut *battle;
+    now.0 += 1;
+    // An app would do this in its `First` schedule, which a raid does not run.
+    changes.update();
     while score.announced_stars < score.stars() {
         score.announced_stars += 1;
         journal.note(Event::Star);
@@ -80,8 +83,9 @@ pub(super) fn keep_score(
     let endings = [
         (score.buildings_destroyed == score.buildings, Ending::Razed),
         (reserve.surrendered, Ending::Surrendered),
-        (score.time_left(now.0) == Ticks(0), Ending::OutOfTime),
-        (reserve.troops == 0 && muster.total_alive() == 0, Ending::OutOfTroops),
+        (score.time_left(*now) == Ticks(0), Ending::OutOfTime),
+        (reserve.troops == 0 && headcount.alive[Side::Attacker as usize] == 0, Ending::OutOfTroops),
     ];
     score.ending = endings.into_iter().find(|&(applies, _)| applies).map(|(_, ending)| ending);
+    journal.events.extend(score.ending.map(Event::Ended));
 }

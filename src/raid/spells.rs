@@ -2,68 +2,100 @@
 
 use bevy::ecs::prelude::*;
 
-use super::{Health, Mover, Now, Setup, TerrainChanged, crowd::Crowd, fields::Map};
+use super::{
+    Cause, Event, Mover, Setup, Side, Target, Troop, TroopId, alarms::NextDecision, combat::Combat, crowd::Circle,
+    events::Changes,
+};
 use crate::{
-    lattice::{Point, Reach},
-    rules::{Grade, Hits, Hp, Percent, Rules, SpellKind, Ticks},
+    field::TerrainChanged,
+    lattice::Point,
+    rules::{Effect, Grade, Hits, Rules, SpellKind, Ticks},
 };
 
 /// A spell that is in effect.
-#[derive(Clone, Copy, Debug, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Spell {
-    /// What it is.
     pub kind: SpellKind,
-    /// Its level.
     pub grade: Grade,
-    /// Its middle.
     pub centre: Point,
-    /// When it was cast.
     pub cast_at: Ticks,
 }
 
 impl Spell {
-    /// When it stops.
     pub fn ends_at(&self, rules: &Rules) -> Ticks {
         self.cast_at + rules[self.kind].duration[self.grade]
     }
 
     /// Starts or ends what it does to walls, if anything.
-    pub(super) fn bridge(&self, on: bool, rules: &Rules, map: &mut Map) -> Option<TerrainChanged> {
-        let rule = Some(&rules[self.kind]).filter(|rule| rule.bridges_walls)?;
-        map.terrain.bridge(self.centre, Reach::tiles(rule.radius.tiles()), on);
-        Some(if on { TerrainChanged::JumpStarted(self.centre) } else { TerrainChanged::JumpEnded(self.centre) })
+    fn bridge(self, is_starting: bool, rules: &Rules, combat: &mut Combat, changes: &mut Changes) {
+        if rules[self.kind].effects.contains(&Effect::BridgeWalls) {
+            let radius = rules[self.kind].radius.reach();
+            combat.map.bridge(self.centre, radius, is_starting);
+            let change = if is_starting {
+                TerrainChanged::JumpStarted(self.centre, radius)
+            } else {
+                TerrainChanged::JumpEnded(self.centre)
+            };
+            changes.announce(change, &mut combat.battle.journal);
+        }
     }
 }
 
-/// The spells in effect, in casting order.
-#[derive(Resource, Default)]
-pub(super) struct Spells(pub Vec<Spell>);
+#[derive(Resource, Clone, Default)]
+pub(super) struct Spells {
+    /// In casting order.
+    pub active: Vec<Spell>,
+    /// The troops that were hastened for this tick, and slow down unless they are again.
+    hastened: Vec<TroopId>,
+}
 
-/// Heals add up. Of the factors on speed and damage, the largest counts.
+impl Spells {
+    pub fn cast(&mut self, spell: Spell, rules: &Rules, combat: &mut Combat, changes: &mut Changes) {
+        combat.battle.journal.note(Event::Cast(spell));
+        spell.bridge(true, rules, combat, changes);
+        self.active.push(spell);
+    }
+}
+
+pub(super) fn any_at_work(spells: Res<Spells>) -> bool {
+    !spells.active.is_empty() || !spells.hastened.is_empty()
+}
+
 pub(super) fn work_spells(
-    (setup, now, crowd): (Res<Setup>, Res<Now>, Res<Crowd>),
+    mut combat: Combat,
+    setup: Res<Setup>,
     mut spells: ResMut<Spells>,
-    mut map: ResMut<Map>,
-    mut changes: MessageWriter<TerrainChanged>,
-    mut troops: Query<(&mut Health, &mut Mover)>,
+    mut changes: Changes,
+    mut troops: Query<(&Troop, &Side, &mut Mover, &mut NextDecision)>,
 ) {
     let rules = &*setup.level.rules;
-    spells.0.retain(|spell| {
+    let now = combat.battle.now;
+    spells.active.retain(|&spell| {
         let rule = &rules[spell.kind];
-        let (haste, might, heal) = (rule.speed[spell.grade], rule.damage[spell.grade], rule.heal[spell.grade]);
-        if (haste, might, heal) != (Percent::WHOLE, Percent::WHOLE, Hp(0)) {
-            crowd.each_within(spell.centre.into(), rule.radius, Hits::Both, |member, _| {
-                let Ok((mut health, mut mover)) = troops.get_mut(member.entity) else { return };
-                (mover.haste, mover.might) = (mover.haste.max(haste), mover.might.max(might));
-                if health.is_alive() {
-                    health.left = Hp(health.left.0 + heal.0).min(health.full);
-                }
-            });
+        if rule.effects != [Effect::BridgeWalls] {
+            let area =
+                Circle { centre: spell.centre.into(), radius: rule.radius, side: Side::Attacker, hits: Hits::Both };
+            combat.apply_within(&setup.level, &rule.effects, Cause::Spell(spell.kind, spell.grade), area);
         }
-        let lasts = now.0 < spell.ends_at(rules);
+        let lasts = now < spell.ends_at(rules);
         if !lasts {
-            changes.write_batch(spell.bridge(false, rules, &mut map));
+            combat.battle.journal.note(Event::SpellEnded(spell));
+            spell.bridge(false, rules, &mut combat, &mut changes);
         }
         lasts
     });
+
+    let mut before = std::mem::replace(&mut spells.hastened, std::mem::take(&mut combat.battle.hastened));
+    for &id in before.iter().chain(&spells.hastened) {
+        let Some(entity) = combat.battle.roster.entity(Target::Troop(id)) else { continue };
+        let Ok((troop, &side, mut mover, mut alarm)) = troops.get_mut(entity) else { continue };
+        if mover.set_speed(rules[troop.kind].speed, combat.boost(entity, now + Ticks(1)).haste, now) {
+            combat.battle.crowd.follow(id, side, *mover);
+            if mover.step.is_some() {
+                alarm.0 = mover.arrival(now);
+            }
+        }
+    }
+    before.clear();
+    combat.battle.hastened = before;
 }

@@ -13,10 +13,10 @@
 
 use bevy::ecs::prelude::*;
 
-use super::Wall;
+use super::Health;
 use crate::{
     field::{Action, Lookup, TieBreak},
-    lattice::{Body, Dir, Dirs, Point},
+    lattice::{Dir, Dirs, Point},
 };
 
 /// The most straight steps that a troop takes early.
@@ -25,9 +25,9 @@ const LONGEST_LEAD: i32 = 14;
 const LOOK_AHEAD: i32 = 96;
 
 /// A troop's own way of breaking ties.
-#[derive(Component, Clone, Copy, Debug, Hash)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Steering {
-    quirk: u32,
+    seed: u32,
     /// The straight steps still to take early.
     lead: Option<(Dir, u8)>,
     /// The distance that the next point had when this troop chose its lane. Any other means the route has changed.
@@ -35,24 +35,30 @@ pub struct Steering {
 }
 
 impl Steering {
-    pub(super) fn new(quirk: u32) -> Self {
-        Self { quirk, lead: None, expected: None }
+    pub(super) fn new(seed: u32) -> Self {
+        Self { seed, lead: None, expected: None }
     }
 
     /// The raid's way of breaking ties, or its twin. With only two, a group splits at a fork but starts on no more
     /// than two walls.
     pub fn ties(&self, raid: TieBreak) -> TieBreak {
-        if self.quirk & 1 == 0 { raid } else { raid.twin() }
+        if self.seed & 1 == 0 { raid } else { raid.twin() }
     }
 
     pub(super) fn roll(&self, point: Point) -> u32 {
-        TieBreak::new(self.quirk).roll(point)
+        TieBreak::new(self.seed).roll(point)
     }
 
-    /// What to do at a point. `struck` gives the wall that a blow at a wall point would hit.
+    /// What to do at a point. `struck` gives the health of the wall that a blow at a wall point would hit.
     #[inline(always)]
-    pub fn choose(&mut self, lookup: &Lookup, point: Point, struck: impl Fn(Point) -> Option<Wall>) -> Option<Action> {
-        let (distance, options) = (lookup.field.distance(point), lookup.options(point));
+    pub fn choose(
+        &mut self,
+        lookup: &Lookup,
+        point: Point,
+        struck: impl Fn(Point) -> Option<Health>,
+    ) -> Option<Action> {
+        let distance = lookup.field.distance(point);
+        let options = lookup.options(point);
         let has_lane = self.expected.take().is_some_and(|expected| Some(expected) == distance);
         let action = lookup.action_among(point, options)?;
         if lookup.is_stopped_by_wall(point) {
@@ -91,9 +97,9 @@ impl Steering {
 }
 
 /// The way to the weakest of the walls that someone has started on, so that a group finishes one tile.
-fn most_damaged(point: Point, walls: Dirs, struck: impl Fn(Point) -> Option<Wall>) -> Option<Dir> {
-    let healths = walls.iter().filter_map(|dir| Some((dir, struck(point.step(dir))?.health)));
-    let damaged = healths.filter(|(_, health)| health.left < health.full);
+fn most_damaged(point: Point, walls: Dirs, struck: impl Fn(Point) -> Option<Health>) -> Option<Dir> {
+    let healths = walls.iter().filter_map(|dir| Some((dir, struck(point.step(dir))?)));
+    let damaged = healths.filter(|(_, health)| health.is_hurt());
     damaged.min_by_key(|(dir, health)| (health.left, dir.is_diagonal())).map(|(dir, _)| dir)
 }
 
@@ -109,27 +115,4 @@ fn run(lookup: &Lookup, mut point: Point, dir: Dir, most: i32) -> (i32, Point) {
         point = next;
     }
     (most, point)
-}
-
-/// The step round a target to the next point in range of it. A troop at its longest range stays there.
-pub(super) fn step_round(lookup: &Lookup, target: Body, point: Point, clockwise: bool) -> Option<Dir> {
-    let (out_x, out_y) = (point.x - target.centre.x, point.y - target.centre.y);
-    let sweep = |dir: Dir| (out_x * dir.offset().1 - out_y * dir.offset().0) * if clockwise { 1 } else { -1 };
-    // The body is convex, so a point is on the rim if the next one outward on either axis is out of range.
-    let is_on_rim = |point: Point| {
-        let (x, y) = ((point.x - target.centre.x).signum(), (point.y - target.centre.y).signum());
-        let farthest = target.distance_squared(point.offset(x, 0)).max(target.distance_squared(point.offset(0, y)));
-        !lookup.aim.reach.covers(farthest)
-    };
-    let keeps_rim = is_on_rim(point);
-    let mut best = None;
-    for dir in Dirs::matching(|dir| sweep(dir) > 0).iter() {
-        let (next, distance) = (point.step(dir), target.distance_squared(point.step(dir)));
-        let rank = (sweep(dir) << u8::from(!dir.is_diagonal()), distance);
-        let is_better = lookup.aim.reach.covers(distance) && best.is_none_or(|(_, best)| rank >= best);
-        if is_better && lookup.terrain.admits(lookup.aim.moves, next) && (!keeps_rim || is_on_rim(next)) {
-            best = Some((dir, rank));
-        }
-    }
-    best.map(|(dir, _)| dir)
 }

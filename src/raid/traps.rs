@@ -3,16 +3,18 @@
 use bevy::ecs::prelude::*;
 
 use super::{
-    Event, Now, Setup, Spot,
-    crowd::{Crowd, Victims},
-    events::Journal,
+    Cause, Event, Setup, Side, Spot,
+    combat::Combat,
+    crowd::{Circle, Lookout},
 };
-use crate::{lattice::BuildingId, level::Placed, rules::Ticks};
+use crate::{
+    lattice::BuildingId,
+    level::Placed,
+    rules::{Length, Ticks},
+};
 
-/// How far along a trap is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TrapState {
-    /// Waiting, unseen.
     Hidden,
     /// Set off, and due to take effect at this tick.
     Lit(Ticks),
@@ -20,50 +22,45 @@ pub enum TrapState {
     Spent(Ticks),
 }
 
-/// A trap.
-#[derive(Component, Clone, Copy, Debug, Hash)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Trap {
     /// Its place in the level.
     pub id: BuildingId,
-    /// Its kind, tile and level.
     pub placed: Placed,
-    /// How far along it is.
     pub state: TrapState,
+    centre: Spot,
+    lookout: Lookout,
 }
 
 pub(super) fn spawn_traps(mut commands: Commands, setup: Res<Setup>) {
-    let traps = setup.level.layout.placed().filter(|(_, placed)| setup.level.rules[placed.kind].trap().is_some());
-    commands.spawn_batch(traps.map(|(id, placed)| Trap { id, placed, state: TrapState::Hidden }).collect::<Vec<_>>());
+    let rules = &setup.level.rules;
+    for (id, placed) in setup.level.layout.placed().filter(|(_, placed)| rules[placed.kind].trap().is_some()) {
+        let centre = placed.footprint(rules).centre().into();
+        commands.spawn(Trap { id, placed, state: TrapState::Hidden, centre, lookout: Lookout::default() });
+    }
 }
 
-pub(super) fn spring_traps(
-    (setup, now, crowd): (Res<Setup>, Res<Now>, Res<Crowd>),
-    mut journal: ResMut<Journal>,
-    mut victims: Victims,
-    mut traps: Query<&mut Trap>,
-) {
-    let (rules, now, mut due) = (&*setup.level.rules, now.0, Vec::new());
+pub(super) fn spring_traps(mut combat: Combat, setup: Res<Setup>, mut traps: Query<&mut Trap>) {
+    let now = combat.battle.now;
+    let mut due = Vec::new();
     for mut trap in &mut traps {
-        let Some(rule) = rules[trap.placed.kind].trap() else { continue };
-        let centre = Spot::from(trap.placed.footprint(rules).centre());
-        if trap.state == TrapState::Hidden {
-            crowd.each_within(centre, rule.trigger, rule.hits, |_, _| trap.state = TrapState::Lit(now + rule.fuse));
+        let trap = trap.bypass_change_detection();
+        let Some(rule) = setup.level.rules[trap.placed.kind].trap() else { continue };
+        let trigger = Circle { centre: trap.centre, radius: rule.trigger, side: Side::Attacker, hits: rule.hits };
+        if trap.state == TrapState::Hidden
+            && trap.lookout.nearest(&combat.battle.crowd, trigger, Length(0), now).is_some()
+        {
+            trap.state = TrapState::Lit(now + rule.fuse);
+            combat.battle.journal.note(Event::TrapLit(trap.id));
         }
         if trap.state == TrapState::Lit(now) {
             trap.state = TrapState::Spent(now);
-            due.push((trap.id, trap.placed.grade, centre, rule));
+            due.push((trap.id, rule, Circle { radius: rule.radius, ..trigger }));
         }
     }
     due.sort_unstable_by_key(|&(id, ..)| id);
-    for (id, grade, centre, rule) in due {
-        let mut caught = Vec::new();
-        crowd.each_within(centre, rule.radius, rule.hits, |member, distance| caught.push((distance, member.turn())));
-        caught.sort_unstable();
-        let mut throws = rule.throws[grade];
-        for (_, turn) in caught {
-            throws -= u32::from(throws > 0 && victims.throw(turn));
-            victims.hurt(turn, rule.blow[grade]);
-        }
-        journal.note(Event::TrapWentOff(id));
+    for (id, rule, blast) in due {
+        combat.battle.journal.note(Event::TrapWentOff(id));
+        combat.apply_within(&setup.level, &rule.effects, Cause::Building(id), blast);
     }
 }

@@ -1,5 +1,6 @@
 //! What each troop, building, trap and spell is. All of it comes from a rules file.
 
+mod combat;
 mod looks;
 mod read;
 mod units;
@@ -9,13 +10,14 @@ use std::{
     sync::{Arc, LazyLock},
 };
 
+pub use combat::{Effect, Hits, Weapon};
 pub use looks::{Look, Missile, built_in_art};
 pub(crate) use read::{read_grade, read_wall_cost};
 pub use units::{Grade, Graded, Hp, Length, Percent, Ticks};
 
 use crate::{
-    field::{Aim, Prefers},
-    lattice::{Class, Moves, Reach, WallCost},
+    field::Aim,
+    lattice::{Class, WallCost},
     source::{Error, Source, find_name, unknown_name},
 };
 
@@ -66,23 +68,9 @@ pub struct TroopRule {
     pub speed: Length,
     /// Its full health.
     pub hit_points: Graded<Hp>,
-    /// The damage of one blow.
-    pub blow: Graded<Hp>,
-    /// The time between blows.
-    pub interval: Ticks,
+    pub weapon: Weapon,
     /// The factor on blows at the class that it prefers.
     pub bonus: Percent,
-    /// How far from the point struck other buildings are hurt too.
-    pub splash: Option<Reach>,
-    /// The picture of what it throws, if anything.
-    pub shot: Option<Missile>,
-}
-
-impl TroopRule {
-    /// In hit points, before any bonus; none for a troop that strikes only once.
-    pub fn damage_a_second(&self, grade: Grade) -> f64 {
-        if self.aim.prefers == Prefers::Walls { 0.0 } else { self.blow[grade].points() / self.interval.seconds() }
-    }
 }
 
 /// A kind of building or trap.
@@ -137,58 +125,6 @@ pub struct StructureRule {
     pub weapon: Option<Weapon>,
 }
 
-/// Which troops something can hurt.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Hits {
-    /// Those that walk or jump.
-    Ground,
-    /// Those that fly.
-    Air,
-    /// All of them.
-    Both,
-}
-
-impl Hits {
-    /// The layer that a troop is in.
-    pub fn layer_of(moves: Moves) -> Self {
-        if moves == Moves::Flies { Self::Air } else { Self::Ground }
-    }
-}
-
-/// What a defence shoots with.
-#[derive(Debug)]
-pub struct Weapon {
-    /// The damage of one shot.
-    pub blow: Graded<Hp>,
-    /// The time between shots.
-    pub interval: Ticks,
-    /// Its blind spot's radius.
-    pub min_range: Length,
-    /// From the building's centre.
-    pub range: Length,
-    /// The radius of the burst; zero for a single target.
-    pub splash: Length,
-    /// Whom it shoots at.
-    pub hits: Hits,
-    /// The picture of its shot.
-    pub shot: Missile,
-    /// The ground that a shot covers in a tick.
-    pub shot_speed: Length,
-    /// Whether a shot lands where its target stood instead of following it.
-    pub lobbed: bool,
-}
-
-impl Weapon {
-    /// In hit points.
-    pub fn damage_a_second(&self, grade: Grade) -> f64 {
-        self.blow[grade].points() / self.interval.seconds()
-    }
-    /// Whether it can shoot at something whose squared distance is this.
-    pub fn covers(&self, distance_squared: i64) -> bool {
-        (self.min_range.squared()..=self.range.squared()).contains(&distance_squared)
-    }
-}
-
 /// The figures of a trap.
 #[derive(Debug)]
 pub struct TrapRule {
@@ -198,10 +134,7 @@ pub struct TrapRule {
     pub radius: Length,
     /// The time from being set off to taking effect.
     pub fuse: Ticks,
-    /// The damage to each troop.
-    pub blow: Graded<Hp>,
-    /// How many troops it throws out of the raid.
-    pub throws: Graded<u32>,
+    pub effects: Vec<Effect>,
     /// Who sets it off and is hurt.
     pub hits: Hits,
 }
@@ -215,14 +148,7 @@ pub struct SpellRule {
     pub radius: Length,
     /// How long it lasts.
     pub duration: Graded<Ticks>,
-    /// Whether ground troops may stand on the walls in it.
-    pub bridges_walls: bool,
-    /// The factor on troops' speed.
-    pub speed: Graded<Percent>,
-    /// The factor on troops' damage.
-    pub damage: Graded<Percent>,
-    /// What it gives back to each troop in a tick.
-    pub heal: Graded<Hp>,
+    pub effects: Vec<Effect>,
 }
 
 macro_rules! kinds {

@@ -4,7 +4,8 @@ use std::ops::RangeInclusive;
 
 use super::*;
 use crate::{
-    lattice::MAX_BUILDING_TILES,
+    field::Prefers,
+    lattice::{MAX_BUILDING_TILES, Moves, Reach},
     source::{FileKind, Node, Reader, Record, Span, fold_name},
 };
 
@@ -36,7 +37,7 @@ pub(super) fn rules(source: &Source) -> Result<Rules, Error> {
     let rules = reader.root(FileKind::Rules, FORMAT, &keys).and_then(|root| {
         let mut names = Names(Vec::new());
         let walls = root.need("walls").and_then(walls);
-        let troops = names.entries(root.need("troops"), troop);
+        let troops = names.entries(root.need("troops"), |node, names| troop(node, names, walls.map(|(it, _)| it)));
         let mut buildings = names.entries(root.need("buildings"), building);
         buildings.extend(names.entries(root.get("traps"), trap));
         let spells = names.entries(root.get("spells"), spell);
@@ -50,7 +51,7 @@ pub(super) fn rules(source: &Source) -> Result<Rules, Error> {
 struct Names(Vec<(String, Span)>);
 
 impl Names {
-    fn entries<T>(&mut self, list: Option<Node>, read: fn(Node, &mut Self) -> Option<T>) -> Vec<T> {
+    fn entries<T>(&mut self, list: Option<Node>, read: impl Fn(Node, &mut Self) -> Option<T>) -> Vec<T> {
         let entries = list.map(Node::list).unwrap_or_default();
         if let Some(extra) = entries.get(MAX_KINDS) {
             extra.fail::<()>(format!("more than the limit of {MAX_KINDS} kinds in one list"));
@@ -127,7 +128,7 @@ fn walls(node: Node) -> Option<(Graded<Hp>, Graded<WallCost>)> {
     Some((hit_points, cost?.map(|cost| WallCost::new(cost.round() as u8).expect("the range was checked"))))
 }
 
-fn troop(node: Node, names: &mut Names) -> Option<TroopRule> {
+fn troop(node: Node, names: &mut Names, wall_hit_points: Option<Graded<Hp>>) -> Option<TroopRule> {
     let record = node.record(&[
         "name",
         "art",
@@ -150,7 +151,8 @@ fn troop(node: Node, names: &mut Names) -> Option<TroopRule> {
     let moves = record.or("moves", Moves::Walks, |node| node.choice(ways.into_iter()));
     let range = need_number(&record, "range", 0.5..=Reach::MAX_TILES);
     let speed = need_number(&record, "speed", 0.1..=20.0);
-    let (hit_points, blows) = (hit_points(&record), blows(&record));
+    let hit_points = hit_points(&record);
+    let blows = blows(&record);
     let bonus = number_or(&record, "bonus", 1.0, FACTOR);
     let splash = number_or(&record, "splash", 0.0, RADIUS);
     let shot = record.or("shot", None, |node| Missile::read(node).map(Some));
@@ -158,23 +160,32 @@ fn troop(node: Node, names: &mut Names) -> Option<TroopRule> {
     if aim.prefers == Prefers::Walls && aim.moves != Moves::Walks {
         return record.get("moves")?.fail("a troop that prefers walls must walk: no wall stops any other");
     }
-    let interval = blows?.1;
-    Some(TroopRule {
-        label: label?,
-        aim,
-        speed: Length::per_tick(speed?),
-        hit_points: hit_points?,
-        // A troop that blows itself up strikes once, with all of its `damage`.
-        blow: if aim.prefers == Prefers::Walls {
-            blows?.0.map(|it| Hp(it.0 * i64::from(Ticks::PER_SECOND) / i64::from(interval.0)))
-        } else {
-            blows?.0
-        },
+    let (blow, interval) = blows?;
+    // The file has one word, `prefers: "walls"`, for both seeking a wall and blowing up at it.
+    let effects = if aim.seeks_walls() {
+        let all_at_once = blow.map(|it| Hp(it.0 * i64::from(Ticks::PER_SECOND) / i64::from(interval.0)));
+        vec![Effect::Damage(all_at_once), Effect::Demolish(wall_hit_points?), Effect::SelfDestruct]
+    } else {
+        vec![Effect::Damage(blow)]
+    };
+    let weapon = Weapon {
+        effects,
         interval,
-        bonus: Percent::new(bonus?),
-        splash: Some(splash?).filter(|&tiles| tiles > 0.0).map(Reach::tiles),
+        min_range: Length(0),
+        range: Length::from_tiles(range?),
+        splash: Length::from_tiles((splash? * 100.0).round() / 100.0),
+        hits: Hits::Ground,
         shot: shot?,
-    })
+        shot_speed: None,
+        lobbed: false,
+    };
+    let speed = Length::per_tick(speed?);
+    Some(TroopRule { label: label?, aim, speed, hit_points: hit_points?, weapon, bonus: Percent::new(bonus?) })
+}
+
+/// An effect, unless its figure at every level is the one that does nothing.
+fn effect<T: PartialEq + Copy>(figures: Graded<T>, nothing: T, make: fn(Graded<T>) -> Effect) -> Option<Effect> {
+    (figures.0 != [nothing; 5]).then(|| make(figures))
 }
 
 fn building(node: Node, names: &mut Names) -> Option<BuildingRule> {
@@ -184,7 +195,8 @@ fn building(node: Node, names: &mut Names) -> Option<BuildingRule> {
     let largest = size.unwrap_or(MAX_BUILDING_TILES);
     let body = record.or("body", largest, |node| node.int(2..=largest));
     let class = record.need("class").and_then(|node| node.choice(CLASSES.into_iter()));
-    let (hit_points, star) = (hit_points(&record), record.or("star", false, Node::flag));
+    let hit_points = hit_points(&record);
+    let star = record.or("star", false, Node::flag);
     let weapon = record.or("weapon", None, |node| weapon(node).map(Some));
     let structure = StructureRule { body: body?, class: class?, hit_points: hit_points?, star: star?, weapon: weapon? };
     Some(BuildingRule { label: label?, size: size?, role: Role::Structure(structure) })
@@ -193,7 +205,8 @@ fn building(node: Node, names: &mut Names) -> Option<BuildingRule> {
 fn weapon(node: Node) -> Option<Weapon> {
     let keys = ["damage", "interval", "range", "min_range", "splash", "hits", "shot", "shot_speed", "lobbed"];
     let record = node.record(&keys)?;
-    let (blows, hits) = (blows(&record), hits(&record));
+    let blows = blows(&record);
+    let hits = hits(&record);
     let range = need_number(&record, "range", 0.5..=64.0);
     let min_range = number_or(&record, "min_range", 0.0, 0.0..=range.unwrap_or(64.0));
     let splash = number_or(&record, "splash", 0.0, RADIUS);
@@ -207,14 +220,14 @@ fn weapon(node: Node) -> Option<Weapon> {
     }
     Some(Weapon {
         lobbed,
-        blow: blows?.0,
+        effects: vec![Effect::Damage(blows?.0)],
         interval: blows?.1,
         min_range: Length::from_tiles(min_range?),
         range: Length::from_tiles(range?),
         splash: Length::from_tiles(splash?),
         hits: hits?,
-        shot: shot?,
-        shot_speed: Length::per_tick(shot_speed?),
+        shot: Some(shot?),
+        shot_speed: Some(Length::per_tick(shot_speed?)),
     })
 }
 
@@ -226,13 +239,17 @@ fn trap(node: Node, names: &mut Names) -> Option<BuildingRule> {
     let fuse = number_or(&record, "fuse", 0.0, 0.0..=60.0);
     let damage = graded_or(&record, "damage", 0.0, DAMAGE);
     let throws = graded_or(&record, "throws", 0.0, 0.0..=1_000.0);
+    let hits = hits(&record)?;
+    let effects = [
+        effect(throws?.map(|count| count.round() as u32), 0, Effect::Throw),
+        effect(damage?.map(Hp::new), Hp(0), Effect::Damage),
+    ];
     let trap = TrapRule {
-        hits: hits(&record)?,
+        hits,
         trigger: trigger?,
         radius: radius?,
         fuse: Ticks::from_seconds(fuse?),
-        blow: damage?.map(Hp::new),
-        throws: throws?.map(|count| count.round() as u32),
+        effects: effects.into_iter().flatten().collect(),
     };
     Some(BuildingRule { label: label?, size: size?, role: Role::Trap(trap) })
 }
@@ -244,13 +261,16 @@ fn spell(node: Node, names: &mut Names) -> Option<SpellRule> {
     let duration = record.need("duration").and_then(|node| graded(node, 0.05..=180.0));
     let [speed, damage] = ["speed", "damage"].map(|key| graded_or(&record, key, 1.0, 1.0..=*FACTOR.end()));
     let heal = graded_or(&record, "heal", 0.0, DAMAGE);
+    let effects = [
+        record.or("bridges_walls", false, Node::flag)?.then_some(Effect::BridgeWalls),
+        effect(speed?.map(Percent::new), Percent::WHOLE, Effect::Haste),
+        effect(damage?.map(Percent::new), Percent::WHOLE, Effect::Might),
+        effect(heal?.map(|rate| Hp::over(rate, Ticks(1))), Hp(0), Effect::Heal),
+    ];
     Some(SpellRule {
-        bridges_walls: record.or("bridges_walls", false, Node::flag)?,
         label: label?,
         radius: Length::from_tiles(radius?),
         duration: duration?.map(Ticks::from_seconds),
-        speed: speed?.map(Percent::new),
-        damage: damage?.map(Percent::new),
-        heal: heal?.map(|rate| Hp::over(rate, Ticks(1))),
+        effects: effects.into_iter().flatten().collect(),
     })
 }

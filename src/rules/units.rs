@@ -2,13 +2,21 @@
 
 use std::{fmt, ops};
 
+use bytemuck::{Pod, Zeroable};
+
+use crate::lattice::Reach;
+
 /// A time or a duration, in twentieths of a second.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[repr(transparent)]
 pub struct Ticks(pub u32);
 
 impl Ticks {
     /// Ticks in a second.
     pub const PER_SECOND: u32 = 20;
+
+    /// Later than any raid ends.
+    pub const NEVER: Self = Self(u32::MAX);
 
     /// So many whole seconds.
     pub const fn secs(seconds: u32) -> Self {
@@ -114,6 +122,11 @@ impl Length {
     /// In tiles.
     pub fn tiles(self) -> f64 {
         f64::from(self.0) / f64::from(2 * Self::POINT.0)
+    }
+
+    /// The points within it of a point.
+    pub fn reach(self) -> Reach {
+        Reach::tiles(self.tiles())
     }
 
     /// Its square, to compare with squared distances.

@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use flowraid::{
-    analysis::{Attacker, Batch, Heat, Side},
+    analysis::{Attacker, Batch, Heat, MapSide},
     level::{Level, generate},
     raid::{Order, Raid},
     rules::{Rules, Unit},
@@ -82,7 +82,7 @@ fn it_finds_the_weak_side_the_weak_wall_and_the_idle_defence() {
           walls: [Rect(from: (5, 19), to: (10, 24), level: 5), Line(from: (5, 21), to: (5, 21))], army: [(kind: \"barbarian\", count: 25, level: 3)])"
     ));
     let findings = batch(level, 120, 2).findings();
-    assert_eq!((findings.weakest_side, findings.sides_differ), (Some(Side::Left), true));
+    assert_eq!((findings.weakest_side, findings.sides_differ), (Some(MapSide::Left), true));
     assert_eq!(findings.breached_walls[0].at, (5, 21));
     assert_eq!((findings.idle_defences[0].kind.as_str(), findings.idle_defences[0].shots), ("air_defense", 0.0));
     assert!(

@@ -112,7 +112,7 @@ fn a_mirrored_attack_on_a_mirrored_base_does_as_well() {
             let scene =
                 Scene::on(level.clone(), seed).drop_at(0.0, 20, "barbarian", 5, x, y).drop_at(0.0, 4, "giant", 5, x, y);
             let scene = scene.drop_at(2.0, 15, "archer", 5, x, y).run(30.0);
-            scene.raid.buildings().map(|(it, _)| scene.damage(it.id.0)).sum::<f64>()
+            scene.raid.buildings().map(|it| scene.damage(it.id.0)).sum::<f64>()
         });
         let damage: Vec<_> = damage.collect();
         let mean = damage.iter().sum::<f64>() / 150.0;
@@ -192,13 +192,10 @@ fn every_step_before_a_goal_is_optimal() {
             for seen in scene.seen[known..].iter().filter(|it| it.activity == Activity::Move) {
                 let troop = scene.raid.troops().find(|it| it.troop.id.0 == seen.troop).unwrap();
                 let (aim, step) = (level.rules[troop.troop.kind].aim, troop.mover.step.unwrap());
-                let (here, best, next) = scene.raid.with_lookup(aim, seen.point, |it, _| {
-                    (
-                        it.field.distance(seen.point),
-                        it.field.best_steps(seen.point),
-                        it.field.distance(seen.point.step(step)),
-                    )
-                });
+                let field = scene.raid.lookup(aim, seen.point).field;
+                let here = field.distance(seen.point);
+                let best = field.best_steps(seen.point);
+                let next = field.distance(seen.point.step(step));
                 assert!(if here == Some(0) { next == Some(0) } else { best.has(step) }, "seed {seed}: {seen:?}");
                 checked += 1;
             }

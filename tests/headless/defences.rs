@@ -1,6 +1,6 @@
 //! Defences and traps.
 
-use flowraid::raid::{Event, TrapState};
+use flowraid::raid::{Blow, Cause, Event, TrapState};
 
 use crate::{raids::HALL, scene::Scene};
 
@@ -10,7 +10,7 @@ fn facing(defence: &str) -> Scene {
 }
 
 fn shots(scene: &Scene) -> usize {
-    scene.events.iter().filter(|(_, event)| matches!(event, Event::Fired(_))).count()
+    scene.events.iter().filter(|(_, event)| matches!(event, Event::Struck(Blow { by: Cause::Building(_), .. }))).count()
 }
 
 #[test]
@@ -30,7 +30,7 @@ fn each_defence_shoots_only_at_its_layers() {
                 .run(2.0)
                 .events
                 .iter()
-                .any(|(_, it)| matches!(it, Event::Fired(_)))
+                .any(|(_, it)| matches!(it, Event::Struck(Blow { by: Cause::Building(_), .. })))
         };
         assert_eq!((is_hit("giant"), is_hit("balloon")), (ground, air), "{defence}");
     }
@@ -50,7 +50,7 @@ fn damage_matches_the_rules() {
 #[test]
 fn range_is_measured_from_the_centre_and_a_shot_takes_time() {
     let scene = facing("cannon").drop(1, "giant", 0, 43).until(|it| shots(it) > 0);
-    let x = scene.troop(0).unwrap().mover.spot().x;
+    let x = scene.troop(0).unwrap().spot().x;
     assert!((25_000..25_150).contains(&x), "{x}");
     assert_eq!((scene.raid.shots().len(), scene.wounds(0)), (1, 0.0));
     let fired = scene.raid.now();
@@ -61,7 +61,7 @@ fn range_is_measured_from_the_centre_and_a_shot_takes_time() {
 #[test]
 fn a_defence_holds_its_troop_though_another_comes_nearer() {
     let scene = facing("cannon").drop_at(0.0, 1, "archer", 5, 34, 43).drop_at(0.2, 1, "giant", 5, 46, 43).run(0.5);
-    let target = |scene: &Scene| scene.raid.buildings().next().unwrap().1.unwrap().target().map(|id| id.0);
+    let target = |scene: &Scene| scene.raid.buildings().next().unwrap().defence.unwrap().target.map(|id| id.0);
     assert_eq!(target(&scene), Some(0));
     assert_eq!(target(&scene.until(|it| it.troop(0).is_none()).run(0.1)), Some(1));
 }
@@ -91,6 +91,6 @@ fn a_bomb_is_hidden_until_a_ground_troop_comes_near_and_goes_off_once() {
 fn a_spring_trap_throws_a_few_troops_out() {
     let scene = Scene::new(&[HALL, ("spring_trap", 10, 21)], "").drop(8, "giant", 0, 43).run(10.0);
     let thrown =
-        scene.events.iter().filter(|(_, event)| matches!(event, Event::TroopLost { thrown: true, .. })).count();
+        scene.events.iter().filter(|(_, event)| matches!(event, Event::TroopLost { is_thrown: true, .. })).count();
     assert_eq!((thrown, scene.raid.troops().count()), (5, 3));
 }

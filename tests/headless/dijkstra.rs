@@ -54,7 +54,7 @@ impl Plain {
     }
 
     /// The open points that can be walked to from `start`.
-    fn region(&self, start: Point) -> Grid<Point, bool> {
+    pub fn region(&self, start: Point) -> Grid<Point, bool> {
         let (mut region, mut frontier) = (Grid::new(self.size, false), vec![start]);
         while let Some(point) = frontier.pop() {
             if region.get(point) == Some(false) && !self.blocked[point] && self.walls[point].is_none() {

@@ -1,7 +1,7 @@
 //! The fast fields against known answers and against a plain Dijkstra.
 
 use flowraid::{
-    field::{Aim, Field, FieldSet, InstructionSet, Prefers, TieBreak},
+    field::{Aim, Field, FieldSet, InstructionSet, Prefers, TerrainChanged, TieBreak},
     inspect::{Distances, field_json},
     lattice::{Class, Grid, Moves, Point, Reach, Size, Terrain, Tile, TileBox, WallCost},
     level::{Layout, Level},
@@ -170,24 +170,86 @@ fn change(
     dice: &mut maps::Dice,
 ) {
     let tile = maps::random_tile(layout.size, dice);
-    match (dice.random_range(0..5), terrain.standing().choose(dice).copied()) {
-        (0, Some(building)) => {
+    let radius = Reach::tiles(3.5);
+    let walls: Vec<_> = layout.wall_tiles().map(|(tile, _)| tile).collect();
+    let change = match (dice.random_range(0..8), terrain.standing().choose(dice).copied(), jumps.last().copied()) {
+        (0..3, Some(building), _) => {
             let rules = Rules::built_in();
             layout.buildings.retain(|placed| placed.footprint(&rules).centre() != building.body.centre);
             terrain.remove_building(building.id);
-            return fields.invalidate_buildings();
+            TerrainChanged::BuildingFell(building)
         }
-        (1, _) => {
+        (3, ..) => {
             jumps.push(tile.centre());
-            terrain.bridge(tile.centre(), Reach::tiles(3.5), true);
+            terrain.bridge(tile.centre(), radius, true);
+            TerrainChanged::JumpStarted(tile.centre(), radius)
         }
-        (2, _) => jumps.pop().into_iter().for_each(|jump| terrain.bridge(jump, Reach::tiles(3.5), false)),
+        (4, _, Some(jump)) => {
+            jumps.pop();
+            terrain.bridge(jump, radius, false);
+            TerrainChanged::JumpEnded(jump)
+        }
         _ => {
+            let tile = walls.choose(dice).copied().unwrap_or(tile);
             layout.walls[tile] = None;
             terrain.set_wall(tile, None);
+            TerrainChanged::WallFell(tile)
+        }
+    };
+    fields.note(change);
+}
+
+/// Large and dear maps, so that repairs cross patches and outgrow bytes, with several changes between two reads.
+#[test]
+fn a_repaired_field_is_what_dijkstra_gives() {
+    let (dice, rules) = (&mut maps::dice(6), Rules::built_in());
+    for round in 0..60 {
+        let size = Size::new(dice.random_range(8..100), dice.random_range(8..100));
+        let mut layout =
+            maps::scatter(size, *[4, 12, 60].choose(dice).unwrap(), *[0.05, 0.3, 0.7].choose(dice).unwrap(), dice);
+        layout.wall_cost = WallCost::new(*[0, 3, 200].choose(dice).unwrap());
+        let range = *[0.5, 3.5, 9.0].choose(dice).unwrap();
+        let prefers = *[Prefers::Any, Prefers::Class(Class::Defense)].choose(dice).unwrap();
+        let moves = *[Moves::Walks, Moves::Walks, Moves::Jumps, Moves::Flies].choose(dice).unwrap();
+        let (mut terrain, mut fields, mut jumps) = (layout.terrain(&rules), FieldSet::default(), Vec::new());
+        for _ in 0..10 {
+            let lookup = fields.lookup(
+                &terrain,
+                Aim { prefers, reach: Reach::tiles(range), moves },
+                ORIGIN,
+                TieBreak::default(),
+            );
+            assert_same(lookup.field, &Plain::new(&layout, &rules, &jumps).field(prefers, range, moves, ORIGIN), round);
+            for _ in 0..*[1, 1, 2, 5, 15].choose(dice).unwrap() {
+                change(&mut layout, &mut terrain, &mut fields, &mut jumps, dice);
+            }
         }
     }
-    fields.invalidate_walls();
+}
+
+#[test]
+fn a_breakers_field_on_a_large_map_is_exact_round_the_breaker() {
+    let (dice, rules) = (&mut maps::dice(7), Rules::built_in());
+    for round in 0..25 {
+        let size = Size::new(dice.random_range(66..110), dice.random_range(66..110));
+        let mut layout = maps::scatter(size, *[1, 10, 400].choose(dice).unwrap(), dice.random_range(0.5..0.9), dice);
+        layout.wall_cost = WallCost::new(*[0, 1, 200].choose(dice).unwrap());
+        let range = *[0.5, 0.5, 3.0].choose(dice).unwrap();
+        let (terrain, fields, plain) = (layout.terrain(&rules), FieldSet::default(), Plain::new(&layout, &rules, &[]));
+        let aim = fields.id_of(Aim { prefers: Prefers::Walls, reach: Reach::tiles(range), moves: Moves::Walks });
+        let open: Vec<_> = size.points().filter(|&point| terrain.admits(Moves::Walks, point)).collect();
+        for &from in open.sample(dice, 8) {
+            let expected = plain.field(Prefers::Walls, range, Moves::Walks, from);
+            let field = fields.lookup_nearby(&terrain, aim, from, TieBreak::default()).field;
+            for point in plain.region(from).keys_where(|&inside| inside).flat_map(|point| point.around(1)) {
+                assert_eq!(
+                    field.distance(point),
+                    expected.get(point).flatten(),
+                    "round {round}, from {from}, at {point}"
+                );
+            }
+        }
+    }
 }
 
 #[test]

@@ -15,12 +15,12 @@ use crate::{
     scene::Scene,
 };
 
-fn why(mut scene: Scene, troop: &str, x: i32, y: i32) -> String {
-    let level = scene.raid.level().clone();
-    scene.raid.with_lookup(level.rules[level.rules.troop(troop).unwrap()].aim, Point::new(x, y), |lookup, raid| {
-        let route = Route::from_point(&lookup, Point::new(x, y), |point| raid.wall_struck_at(point).map(|it| it.tile));
-        explain_route(&lookup, &route, &level.layout, &level.rules)
-    })
+fn why(scene: Scene, troop: &str, x: i32, y: i32) -> String {
+    let (raid, start) = (&scene.raid, Point::new(x, y));
+    let Level { layout, rules, .. } = &**raid.level();
+    let lookup = raid.lookup(rules[rules.troop(troop).unwrap()].aim, start);
+    let route = Route::from_point(&lookup, start, |point| raid.wall_struck_at(point).map(|it| it.tile));
+    explain_route(&lookup, &route, layout, rules)
 }
 
 #[test]
@@ -59,11 +59,9 @@ fn a_troop_walks_the_route_shown_for_it() {
         layout.buildings.retain(|it| rules[it.kind].trap().is_none());
         let level = crate::maps::level_of(&layout);
         let start = level.layout.size.edge().nth(seed as usize * 15).unwrap();
-        let mut scene = Scene::on(level.clone(), seed).drop_at(0.0, 1, "giant", 5, start.x, start.y).run(0.05);
+        let scene = Scene::on(level.clone(), seed).drop_at(0.0, 1, "giant", 5, start.x, start.y).run(0.05);
         let aim = level.rules[level.rules.troop("giant").unwrap()].aim;
-        let route = scene
-            .raid
-            .with_lookup(aim, start, |lookup, raid| Route::of_troop(&lookup, raid.troops().next().unwrap(), raid));
+        let route = Route::of_troop(&scene.raid.lookup(aim, start), scene.troop(0).unwrap(), &scene.raid);
         let scene = scene.until_all_strike();
         assert!(route.points.starts_with(&scene.path(0)), "seed {seed}");
         assert_eq!(route.walls.first(), scene.walls_attacked().first(), "seed {seed}");
@@ -73,26 +71,23 @@ fn a_troop_walks_the_route_shown_for_it() {
 #[test]
 fn routes_sums_and_destinations_agree_with_the_field() {
     let level = Arc::new(generate(5, 26, 8, &Rules::built_in()).unwrap());
-    let mut raid = Scene::on(level.clone(), 0).raid;
+    let raid = Scene::on(level.clone(), 0).raid;
     for (_, rule) in level.rules.troops().filter(|(_, rule)| rule.label.name != "wall_breaker") {
-        raid.with_lookup(rule.aim, Point::default(), |lookup, _| {
-            let (ends, costs) = (destinations(&lookup), lookup.terrain.costs(rule.aim.moves));
-            let extra = |point| u32::from(costs.get(point).unwrap()) - 1;
-            for (point, distance) in
-                level.layout.size.points().filter_map(|point| Some((point, lookup.field.distance(point)?)))
-            {
-                let route = Route::from_point(&lookup, point, |wall| Some(wall.tiles()[0]));
-                let steps: u32 =
-                    route.points.windows(2).map(|it| it[0].x.abs_diff(it[1].x) + it[0].y.abs_diff(it[1].y)).sum();
-                assert_eq!(steps + route.points.iter().map(|&it| extra(it)).sum::<u32>(), distance);
-                assert_eq!((route.target.is_some(), ends[point]), (true, route.target));
-                for best in
-                    neighbours(&lookup, point).into_iter().filter(|it| it.is_best && !lookup.field.is_goal(point))
-                {
-                    assert_eq!(extra(point) + best.dir.cost() + best.distance.unwrap(), distance);
-                }
+        let lookup = raid.lookup(rule.aim, Point::default());
+        let (ends, costs) = (destinations(&lookup), lookup.terrain.costs(rule.aim.moves));
+        let extra = |point| u32::from(costs.get(point).unwrap()) - 1;
+        for (point, distance) in
+            level.layout.size.points().filter_map(|point| Some((point, lookup.field.distance(point)?)))
+        {
+            let route = Route::from_point(&lookup, point, |wall| Some(wall.tiles()[0]));
+            let steps: u32 =
+                route.points.windows(2).map(|it| it[0].x.abs_diff(it[1].x) + it[0].y.abs_diff(it[1].y)).sum();
+            assert_eq!(steps + route.points.iter().map(|&it| extra(it)).sum::<u32>(), distance);
+            assert_eq!((route.target.is_some(), ends[point]), (true, route.target));
+            for best in neighbours(&lookup, point).into_iter().filter(|it| it.is_best && !lookup.field.is_goal(point)) {
+                assert_eq!(extra(point) + best.dir.cost() + best.distance.unwrap(), distance);
             }
-        });
+        }
     }
 }
 
@@ -100,11 +95,11 @@ fn routes_sums_and_destinations_agree_with_the_field() {
 fn the_log_has_each_changes_cause_and_points() {
     let mut scene = Scene::new(&[HALL], "Line(from: (5, 5), to: (5, 5)), Line(from: (9, 9), to: (9, 9))");
     let rules = scene.raid.level().rules.clone();
-    let mut log = ChangeLog::new(&mut scene.raid, rules[rules.troop("barbarian").unwrap()].aim);
+    let mut log = ChangeLog::new(&scene.raid, rules[rules.troop("barbarian").unwrap()].aim);
     for order in [None, Some(Order::KnockDown(Tile::new(5, 5))), None] {
         order.into_iter().for_each(|order| scene.raid.give(order).unwrap());
         scene.step();
-        log.observe(&mut scene.raid);
+        log.observe(&scene.raid);
     }
     let entries: Vec<_> = log.entries().iter().map(|it| (it.tick.0, it.cause.as_str(), it.points)).collect();
     assert_eq!((entries, log.latest_points()), (vec![(2, "The wall at (5, 5) fell", 1)], &[Point::new(11, 11)][..]));

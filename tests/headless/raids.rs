@@ -1,8 +1,9 @@
 //! What each troop and spell does, and how a raid is scored.
 
 use flowraid::{
+    field::TerrainChanged,
     lattice::{Ground, Moves, Point, Tile},
-    raid::{Activity, Ending, Event, Order, Raid, Refusal, TerrainChanged},
+    raid::{Activity, Ending, Event, Order, Raid, Refusal},
     rules::{Rules, Ticks},
 };
 
@@ -188,9 +189,7 @@ fn an_archer_shooting_from_a_wall_gets_off_it_too() {
         .run(19.0);
     assert_eq!(scene.path(0), [Point::new(35, 43)]);
     let scene = scene.run(3.0);
-    assert!(
-        scene.troop(0).is_some_and(|it| it.task.swing().is_some() && !scene.raid.terrain().is_wall(it.mover.point))
-    );
+    assert!(scene.troop(0).is_some_and(|it| it.task.is_striking() && !scene.raid.terrain().is_wall(it.mover.point)));
 }
 
 #[test]
@@ -219,12 +218,12 @@ fn fields_are_rebuilt_once_a_tick_and_only_on_a_change() {
         .drop(9, "barbarian", 88, 88)
         .drop(9, "archer", 88, 88)
         .run(2.0);
-    let rebuilds = |scene: &mut Scene| scene.raid.with_fields(|fields, _| fields.rebuilds());
-    assert_eq!(rebuilds(&mut scene), 2);
+    let rebuilds = |scene: &Scene| scene.raid.fields().rebuilds();
+    assert_eq!(rebuilds(&scene), 2);
     for tile in [Tile::new(15, 15), Tile::new(16, 15), Tile::new(4, 4)] {
         scene = scene.order(Order::KnockDown(tile));
     }
-    assert_eq!(rebuilds(&mut scene.run(1.0)), 4);
+    assert_eq!(rebuilds(&scene.run(1.0)), 4);
 }
 
 #[test]

@@ -56,7 +56,7 @@ fn looking_at_fields_changes_nothing() {
     while !raid.is_over() {
         raid.step();
         for (_, rule) in rules.troops() {
-            raid.with_lookup(rule.aim, Point::new(31, 31), |lookup, _| lookup.action(Point::new(31, 31)));
+            raid.lookup(rule.aim, Point::new(31, 31)).action(Point::new(31, 31));
         }
     }
     assert_eq!(raid.hash(), first.hash());

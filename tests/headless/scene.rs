@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, sync::Arc};
 use flowraid::{
     lattice::{BuildingId, Point, Tile},
     level::{Level, Squad},
-    raid::{Activity, Event, Order, Raid, Timed, TroopView},
+    raid::{Activity, Event, Order, Raid, Timed, TroopId, TroopView},
     rules::{Grade, Rules, Ticks},
     source::Source,
 };
@@ -76,8 +76,8 @@ impl Scene {
         self.raid.step();
         for &event in self.raid.events() {
             match event {
-                Event::Decided { troop, point, activity, .. } => {
-                    self.seen.push(Seen { tick, troop: troop.0, point, activity })
+                Event::Decided { troop, point, activity } => {
+                    self.seen.push(Seen { tick, troop: troop.id.0, point, activity })
                 }
                 _ => self.events.push((tick, event)),
             }
@@ -102,11 +102,11 @@ impl Scene {
     /// Runs until every troop dropped so far attacks something.
     #[track_caller]
     pub fn until_all_strike(self) -> Self {
-        self.until(|it| !it.seen.is_empty() && it.raid.troops().all(|troop| troop.task.swing().is_some()))
+        self.until(|it| !it.seen.is_empty() && it.raid.troops().all(|troop| troop.task.is_striking()))
     }
 
     pub fn troop(&self, id: u32) -> Option<TroopView<'_>> {
-        self.raid.troops().find(|it| it.troop.id.0 == id)
+        self.raid.troop(TroopId(id))
     }
 
     /// The hit points that a building has lost.

@@ -58,7 +58,7 @@ fn check_tick(raid: &Raid, watched: &mut Vec<Watched>, changed_at: u32) {
         assert!(terrain.admits(may_pass, point), "inside a body: {view:?}");
         match *view.task {
             Task::March | Task::Shift { .. } => assert!(view.mover.step.is_some(), "stalled: {view:?}"),
-            Task::Attack { target, .. } => {
+            Task::Attack { target } => {
                 let target = terrain.building(target).unwrap_or_else(|| panic!("hitting rubble: {view:?}"));
                 assert!(
                     aim.reach.covers(target.body.distance_squared(point)) && terrain.admits(aim.moves, point),
@@ -76,7 +76,7 @@ fn check_tick(raid: &Raid, watched: &mut Vec<Watched>, changed_at: u32) {
             assert!(seen.before != Some(point) || is_excused, "flipping between two points: {view:?}");
             *seen = Watched { point, before: Some(seen.point).filter(|_| seen.came_at > 0), idle: 0, came_at: now };
         }
-        seen.idle = if view.task.swing().is_some() { 0 } else { seen.idle + 1 };
+        seen.idle = if view.task.is_striking() { 0 } else { seen.idle + 1 };
         assert!(seen.idle <= LONGEST_STEP + 1, "stuck: {view:?}");
     }
 }

@@ -1,0 +1,56 @@
+//! The two widths of number that the kernel works in. Most maps fit in bytes, which go twice as fast.
+
+use bytemuck::Pod;
+use fearless_simd::{SimdInt, SimdIntElement, prelude::*, u8x16, u8x32, u16x32};
+
+use crate::lattice::{BLOCKED, LANES};
+
+/// A distance as the kernel holds it.
+pub(super) trait Cell: Pod + Ord + Default + From<u8> + Into<u32> + SimdIntElement {
+    /// The distance of a point without a value. Saturating adds keep it so.
+    const NONE: Self;
+    /// [`LANES`] of them.
+    type Vector<S: Simd>: SimdInt<S, Element = Self>;
+    /// One row of the squares that are transposed at once.
+    type Row<S: Simd>: SimdInt<S, Element = Self>;
+
+    /// What the first [`LANES`] points add to a step, with [`NONE`](Self::NONE) for a blocked one.
+    fn extras<S: Simd>(simd: S, extras: &[u8]) -> Self::Vector<S>;
+
+    /// The number, or [`NONE`](Self::NONE) if it is too large.
+    fn saturating(number: u32) -> Self;
+}
+
+impl Cell for u8 {
+    const NONE: Self = Self::MAX;
+    type Vector<S: Simd> = u8x32<S>;
+    type Row<S: Simd> = u8x16<S>;
+
+    #[inline(always)]
+    fn extras<S: Simd>(simd: S, extras: &[u8]) -> u8x32<S> {
+        u8x32::from_slice(simd, &extras[..LANES])
+    }
+
+    #[inline(always)]
+    fn saturating(number: u32) -> Self {
+        number.min(Self::MAX.into()) as Self
+    }
+}
+
+impl Cell for u16 {
+    const NONE: Self = Self::MAX;
+    type Vector<S: Simd> = u16x32<S>;
+    type Row<S: Simd> = S::u16s;
+
+    #[inline(always)]
+    fn extras<S: Simd>(simd: S, extras: &[u8]) -> u16x32<S> {
+        let (low, high) = simd.widen_u8x32(u8::extras(simd, extras));
+        let extras = simd.combine_u16x16(low, high);
+        extras.simd_eq(Self::from(BLOCKED)).select(u16x32::splat(simd, Self::NONE), extras)
+    }
+
+    #[inline(always)]
+    fn saturating(number: u32) -> Self {
+        number.min(Self::MAX.into()) as Self
+    }
+}

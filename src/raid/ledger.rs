@@ -1,0 +1,105 @@
+//! Checks orders against a level and against each other, before any is carried out.
+
+use std::{fmt, sync::Arc};
+
+use super::Order;
+use crate::{
+    lattice::{DeployZone, Point, Size},
+    level::{Level, MAX_SPELLS, MAX_TROOPS, Squad},
+    rules::{Grade, Unit},
+};
+
+/// Why an order cannot be given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    /// The point or tile is not on the map.
+    OffMap,
+    /// The point is in the no-deploy zone.
+    Forbidden(Point),
+    /// The army has only so many left.
+    TooFew(u32),
+    /// The sandbox has dropped as many as a raid may hold.
+    TooMany,
+    /// A building is on the point or tile.
+    NoRoom,
+    /// The raid has ended.
+    Over,
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::OffMap => out.write_str("that is off the map"),
+            Self::Forbidden(point) => {
+                write!(out, "troops may not be deployed at {point}, within a tile of a building or wall")
+            }
+            Self::TooFew(0) => out.write_str("the army has none of these left"),
+            Self::TooFew(left) => write!(out, "the army has only {left} of these left"),
+            Self::TooMany => out.write_str("this is past the limit of 1,000,000 troops or 1,000 spells"),
+            Self::NoRoom => out.write_str("there is no room there"),
+            Self::Over => out.write_str("the raid is over"),
+        }
+    }
+}
+
+/// What is left of the army once every order is counted, and where it may go.
+#[derive(Clone, Debug)]
+pub struct Ledger {
+    size: Size,
+    zone: Arc<DeployZone>,
+    /// One for each kind and level in the army, in the army's order.
+    unspent: Vec<Squad>,
+    /// What the sandbox may still drop.
+    droppable_troops: u32,
+    droppable_spells: u32,
+}
+
+impl Ledger {
+    /// Nothing spent yet.
+    pub fn new(level: &Level) -> Self {
+        Self {
+            size: level.layout.size,
+            zone: Arc::new(level.layout.deploy_zone(&level.rules)),
+            unspent: level.layout.cards(),
+            droppable_troops: MAX_TROOPS,
+            droppable_spells: MAX_SPELLS,
+        }
+    }
+
+    /// Where troops may be deployed.
+    pub fn zone(&self) -> &DeployZone {
+        &self.zone
+    }
+
+    /// How many of a troop or spell no order has claimed.
+    pub fn unspent(&self, unit: Unit, grade: Grade) -> u32 {
+        self.unspent.iter().find(|it| it.unit == unit && it.grade == grade).map_or(0, |it| it.count)
+    }
+
+    /// Checks an order, and books what it uses.
+    pub fn book(&mut self, order: Order) -> Result<(), Refusal> {
+        let take = |stock: &mut u32, count: u32, refusal: Refusal| {
+            *stock = stock.checked_sub(count).ok_or(refusal)?;
+            Ok(())
+        };
+        match order {
+            Order::Deploy(_, point) | Order::Drop(_, point) if !self.size.holds(point) => Err(Refusal::OffMap),
+            Order::RaiseWall(tile, _) | Order::KnockDown(tile) if !self.size.tiles().holds(tile) => {
+                Err(Refusal::OffMap)
+            }
+            Order::Deploy(Squad { unit: Unit::Troop(_), .. }, point) if !self.zone.allows(point) => {
+                Err(Refusal::Forbidden(point))
+            }
+            Order::Deploy(Squad { unit, grade, count }, _) => {
+                let refusal = Refusal::TooFew(self.unspent(unit, grade));
+                let card = self.unspent.iter_mut().find(|it| it.unit == unit && it.grade == grade);
+                take(card.map_or(&mut 0, |card| &mut card.count), count, refusal)
+            }
+            Order::Drop(Squad { unit: Unit::Troop(_), count, .. }, _) => {
+                take(&mut self.droppable_troops, count, Refusal::TooMany)
+            }
+            Order::Drop(Squad { count, .. }, _) => take(&mut self.droppable_spells, count, Refusal::TooMany),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! What can be seen of a raid between two ticks.
+
+use std::sync::Arc;
+
+use super::{
+    Blow, Boost, Building, Defence, Event, Health, Mover, Raid, Score, Setup, Side, Spell, Spot, StateHash, Steering,
+    Target, Task, Trap, Troop, TroopId, Wall,
+    alarms::NextBlow,
+    combat::Battle,
+    orders::Reserve,
+    spells::Spells,
+    structures::{WallCostOverride, wall_struck_at},
+    troops::Headcount,
+};
+use crate::{
+    field::{Aim, FieldSet, Lookup, TieBreak},
+    lattice::{BuildingId, Point, Terrain, Tile, WallCost},
+    level::{Level, Placed},
+    plugin::{Fields, Map},
+    rules::{Grade, Ticks},
+};
+
+/// A living troop.
+#[derive(Clone, Copy, Debug)]
+pub struct TroopView<'a> {
+    pub troop: &'a Troop,
+    pub side: &'a Side,
+    pub health: &'a Health,
+    pub mover: &'a Mover,
+    pub task: &'a Task,
+    pub steering: &'a Steering,
+    boost: &'a Boost,
+    next_blow: &'a NextBlow,
+    now: Ticks,
+}
+
+impl TroopView<'_> {
+    /// Where it is exactly.
+    pub fn spot(&self) -> Spot {
+        self.mover.spot(self.now - Ticks(1))
+    }
+
+    /// What spells do to it in the next tick.
+    pub fn boost(&self) -> Boost {
+        self.boost.at(self.now)
+    }
+
+    /// The tick in which its next blow falls, if it is striking.
+    pub fn next_blow(&self) -> Option<Ticks> {
+        Some(self.next_blow.0).filter(|&tick| tick != Ticks::NEVER)
+    }
+}
+
+/// A building, fallen or not.
+#[derive(Clone, Copy, Debug)]
+pub struct BuildingView<'a> {
+    pub id: BuildingId,
+    pub placed: Placed,
+    pub health: Health,
+    pub defence: Option<&'a Defence>,
+}
+
+impl<'a> BuildingView<'a> {
+    fn new(&Building { id, placed }: &Building, &health: &Health, defence: Option<&'a Defence>) -> Self {
+        Self { id, placed, health, defence }
+    }
+}
+
+/// A wall tile, fallen or not.
+#[derive(Clone, Copy, Debug)]
+pub struct WallView {
+    pub tile: Tile,
+    pub grade: Grade,
+    pub health: Health,
+}
+
+impl WallView {
+    fn new(&Wall { tile, grade }: &Wall, &health: &Health) -> Self {
+        Self { tile, grade, health }
+    }
+}
+
+impl Raid {
+    pub fn level(&self) -> &Arc<Level> {
+        &self.world.resource::<Setup>().level
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.world.resource::<Setup>().seed
+    }
+
+    pub fn score(&self) -> Score {
+        *self.world.resource()
+    }
+
+    /// Whether nothing can happen without a new order: no troop lives, no spell lasts and no order waits.
+    pub fn is_quiet(&self) -> bool {
+        self.troops().next().is_none() && self.spells().is_empty() && self.orders().1.is_empty()
+    }
+
+    /// What happened in the latest tick.
+    pub fn events(&self) -> &[Event] {
+        &self.world.resource::<Battle>().journal.events
+    }
+
+    pub fn terrain(&self) -> &Terrain {
+        self.world.resource::<Map>()
+    }
+
+    /// The cost that replaces that of every wall level, if any does.
+    pub fn wall_cost(&self) -> Option<WallCost> {
+        self.world.resource::<WallCostOverride>().0
+    }
+
+    /// The living troops, in no set order.
+    pub fn troops(&self) -> impl Iterator<Item = TroopView<'_>> {
+        self.tables.troops.iter_manual(&self.world).map(
+            |(_, troop, side, health, boost, mover, task, steering, _, next_blow)| TroopView {
+                troop,
+                side,
+                health,
+                mover,
+                task,
+                steering,
+                boost,
+                next_blow,
+                now: self.now(),
+            },
+        )
+    }
+
+    pub fn troop(&self, id: TroopId) -> Option<TroopView<'_>> {
+        let entity = self.world.resource::<Battle>().roster.entity(Target::Troop(id))?;
+        let (_, troop, side, health, boost, mover, task, steering, _, next_blow) =
+            self.tables.troops.get_manual(&self.world, entity).ok()?;
+        Some(TroopView { troop, side, health, mover, task, steering, boost, next_blow, now: self.now() })
+    }
+
+    /// How many troops have entered the raid.
+    pub fn troops_deployed(&self) -> u32 {
+        self.world.resource::<Headcount>().entered
+    }
+
+    /// The troops of the army that may still be deployed.
+    pub fn troops_in_reserve(&self) -> u32 {
+        self.world.resource::<Reserve>().troops
+    }
+
+    /// In no set order.
+    pub fn buildings(&self) -> impl Iterator<Item = BuildingView<'_>> {
+        let defences = self.tables.defences.iter_manual(&self.world);
+        let unarmed = self.tables.unarmed.iter_manual(&self.world);
+        let defences =
+            defences.map(|(_, building, _, health, _, defence)| BuildingView::new(building, health, Some(defence)));
+        defences.chain(unarmed.map(|(_, building, _, health, _)| BuildingView::new(building, health, None)))
+    }
+
+    pub fn building(&self, id: BuildingId) -> Option<BuildingView<'_>> {
+        let entity = self.world.entity(self.world.resource::<Battle>().roster.entity(Target::Building(id))?);
+        Some(BuildingView::new(entity.get()?, entity.get()?, entity.get()))
+    }
+
+    /// In no set order.
+    pub fn walls(&self) -> impl Iterator<Item = WallView> {
+        self.tables.walls.iter_manual(&self.world).map(|(_, wall, _, health, _)| WallView::new(wall, health))
+    }
+
+    pub fn wall(&self, tile: Tile) -> Option<WallView> {
+        let entity = self.world.entity(self.world.resource::<Battle>().roster.entity(Target::Wall(tile))?);
+        Some(WallView::new(entity.get()?, entity.get()?))
+    }
+
+    /// The wall that a blow at a wall point would hit.
+    pub fn wall_struck_at(&self, point: Point) -> Option<WallView> {
+        self.wall(wall_struck_at(point, self.ties(), |tile| Some(self.wall(tile)?.health))?.0)
+    }
+
+    /// In no set order.
+    pub fn traps(&self) -> impl Iterator<Item = &Trap> {
+        self.tables.traps.iter_manual(&self.world).map(|(_, trap)| trap)
+    }
+
+    /// The shots in flight.
+    pub fn shots(&self) -> &[Blow] {
+        &self.world.resource::<Battle>().shots
+    }
+
+    /// The spells in effect.
+    pub fn spells(&self) -> &[Spell] {
+        &self.world.resource::<Spells>().active
+    }
+
+    /// How this raid breaks ties.
+    pub fn ties(&self) -> TieBreak {
+        self.world.resource::<Setup>().ties
+    }
+
+    /// The very fields that the troops use. Building one that no troop follows changes nothing.
+    pub fn fields(&self) -> &FieldSet {
+        self.world.resource::<Fields>()
+    }
+
+    /// The field that troops with this aim follow from a point.
+    pub fn lookup(&self, aim: Aim, from: Point) -> Lookup<'_> {
+        self.fields().lookup(self.terrain(), aim, from, self.ties())
+    }
+
+    /// How many entities its world holds, resources included.
+    pub fn entity_count(&self) -> usize {
+        self.world.entities().count_spawned() as usize
+    }
+
+    /// A fingerprint of all that can be observed.
+    pub fn hash(&self) -> StateHash {
+        StateHash::of(self)
+    }
+}
