@@ -35,6 +35,7 @@ pub mod picture;
 pub mod analysis;
 
 #[cfg(feature = "window")]
-mod game;
+#[doc(hidden)]
+pub mod game;
 
 pub mod cli;

@@ -6,6 +6,7 @@
 mod astar;
 #[cfg(feature = "window")]
 #[path = "../../tests/support/desktop.rs"]
+#[expect(dead_code, reason = "the window tests use the rest")]
 mod desktop;
 mod fields;
 mod files;

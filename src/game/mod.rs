@@ -1,25 +1,47 @@
 //! The window: menus, raids, the field debugger and the editor. Nothing here affects a raid except by giving it orders.
 //!
 //! Everything is drawn by egui, the map as a few batched meshes, so one input model covers the map and the panels.
+//! A folder uses only those before it in [`add_plugins`], and the screens never use each other.
 
+mod desktop;
 mod editor;
 mod hud;
+mod menus;
+mod messages;
 mod overlay;
 mod play;
+mod playback;
 mod scene;
-mod screens;
-mod shell;
+mod storage;
 
-use std::{panic, path::PathBuf};
+use std::path::{Path, PathBuf};
 
-use bevy::{
-    asset::AssetEventSystems, core_pipeline::tonemapping::Tonemapping, ecs::schedule::SingleThreadedExecutor,
-    log::LogPlugin, prelude::*, render::RenderPlugin, window::WindowResolution, winit::WinitSettings,
+use bevy::{prelude::*, state::app::StatesPlugin, window::ExitCondition};
+
+use self::{
+    desktop::Capture,
+    messages::{Background, Go, LevelChoice, Menu, RaidRequest, Trip},
+    scene::Art,
+    storage::{DataFolder, LoadedRules},
 };
-use bevy_egui::{EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass};
+use crate::{
+    lattice::WallCost,
+    level::campaign,
+    replay::Replay,
+    rules::Ticks,
+    source::{Error, Source},
+};
 
-use self::shell::{Screen, Shell};
-use crate::{lattice::WallCost, rules::Ticks, source::Error};
+/// What the tests that run without a display reach into. None of it is a stable interface.
+#[doc(hidden)]
+pub mod parts {
+    pub use super::{
+        editor::{Command, Editor, EditorIo},
+        hud::{Gestures, presses},
+        messages::{Go, LevelChoice, Menu, RaidRequest, Screen},
+        playback::{Playback, RaidEvent},
+    };
+}
 
 /// What the window shows first.
 pub enum Start {
@@ -43,35 +65,15 @@ pub enum Failure {
     Other(Error),
 }
 
-/// The order in which a frame is drawn.
-#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
-enum Paint {
-    Prepare,
-    Screen,
-    Above,
-}
-
 /// Runs until the window is closed. `complain` shows an error on the terminal as well as in the window.
 pub fn run(launch: Launch, complain: fn(&Error)) -> Result<(), Failure> {
-    let (shell, capture) = Shell::new(launch, complain).map_err(Failure::Other)?;
-    let mut app = open_window()?;
-    let outcome = capture.as_ref().map(shell::Capture::outcome);
-    app.insert_resource(shell)
-        .insert_resource(WinitSettings::desktop_app())
-        .init_state::<Screen>()
-        // Otherwise a new glyph or sprite would reach the renderer a frame after the mesh that uses it.
-        .configure_sets(PostUpdate, AssetEventSystems.after(EguiPostUpdateSet::PostProcessOutput))
-        .configure_sets(EguiPrimaryContextPass, (Paint::Prepare, Paint::Screen, Paint::Above).chain())
-        .add_systems(Startup, |mut commands: Commands| _ = commands.spawn((Camera2d, Msaa::Off, Tonemapping::None)))
-        .add_plugins((shell::plugin, screens::plugin, play::plugin, editor::plugin));
-    // These systems are few and short, so handing them to other threads costs more than it saves.
-    for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
-        schedule.set_executor(SingleThreadedExecutor::new());
-    }
-    if let Some(capture) = capture {
-        app.insert_resource(capture);
-    }
-    let exit = app.run();
+    let loaded = Loaded::new(launch, complain).map_err(Failure::Other)?;
+    let folder = DataFolder::of_user();
+    let capture = loaded.screenshot.clone().map(Capture::new);
+    let outcome = capture.as_ref().map(Capture::outcome);
+    let mut app = desktop::open_window(&folder, capture, &loaded.background).map_err(Failure::NoWindow)?;
+    add_plugins(&mut app, loaded, folder);
+    let exit = desktop::run(app);
     match outcome.map(|outcome| outcome.get().cloned()) {
         Some(Some(result)) => result.map_err(Failure::Other),
         Some(None) => Err(Failure::Other(Error::new("the window closed before the screenshot was taken"))),
@@ -80,29 +82,63 @@ pub fn run(launch: Launch, complain: fn(&Error)) -> Result<(), Failure> {
     }
 }
 
-/// Bevy panics when it finds no display or no graphics adapter, and offers no way to ask first.
-fn open_window() -> Result<App, Failure> {
-    let window = Window { title: "Flowraid".into(), resolution: WindowResolution::new(1280, 720), ..default() };
-    let plugins = DefaultPlugins
-        .set(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() })
-        .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
-        .set(LogPlugin { level: bevy::log::Level::ERROR, filter: "wgpu_hal=off".into(), ..default() });
-    let usual_hook = panic::take_hook();
-    panic::set_hook(Box::new(|_| ()));
-    let app = panic::catch_unwind(panic::AssertUnwindSafe(|| {
-        let mut app = App::new();
-        app.add_plugins((plugins, EguiPlugin { bindless_mode_array_size: None }));
-        app
-    }));
-    panic::set_hook(usual_hook);
-    app.map_err(|panic| {
-        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Failure::NoWindow(match message.unwrap_or_default() {
-            it if it.contains("GPU") => {
-                "no graphics adapter was found; install a Vulkan, Metal or DirectX driver".into()
+/// The whole game but for its drawing, with its data in `data_folder`. Each `update` is a frame.
+#[doc(hidden)]
+pub fn without_window(launch: Launch, data_folder: &Path) -> Result<App, Error> {
+    let loaded = Loaded::new(launch, |_| ())?;
+    let no_window = WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() };
+    let mut app = App::new();
+    app.add_plugins((MinimalPlugins, StatesPlugin, no_window));
+    add_plugins(&mut app, loaded, DataFolder::at(data_folder));
+    Ok(app)
+}
+
+fn add_plugins(app: &mut App, loaded: Loaded, folder: DataFolder) {
+    app.insert_resource(Art::new(loaded.rules.folder()))
+        .insert_resource(loaded.rules)
+        .insert_resource(loaded.background)
+        .insert_resource(Trip::to(loaded.first))
+        .insert_resource(folder)
+        .add_plugins((messages::plugin, storage::plugin, hud::plugin, scene::plugin, playback::plugin))
+        .add_plugins((menus::plugin, play::plugin, editor::plugin));
+}
+
+/// What is read before any window opens.
+struct Loaded {
+    background: Background,
+    rules: LoadedRules,
+    first: Go,
+    screenshot: Option<PathBuf>,
+}
+
+impl Loaded {
+    /// Fails on what no later save of a file could put right.
+    fn new(Launch { start, rules, wall_cost }: Launch, complain: fn(&Error)) -> Result<Self, Error> {
+        let background = Background::new(complain);
+        rules.as_deref().map_or(Ok(()), must_exist)?;
+        let rules = LoadedRules::new(rules, wall_cost, &background);
+        let (first, screenshot) = match start {
+            Start::Menu => (Go::Menu(Menu::Title), None),
+            Start::Watch(path) => (Go::Watch(Box::new(Replay::parse(&Source::read(&path)?)?)), None),
+            Start::Edit(path) => (Go::Edit(Some(path)), None),
+            Start::Play { level, plan, seed, overlay, screenshot } => {
+                let level = match campaign::named_by(&level) {
+                    Some(source) => LevelChoice::Campaign(source),
+                    None => must_exist(&level).map(|()| LevelChoice::File(level))?,
+                };
+                plan.as_deref().map_or(Ok(()), must_exist)?;
+                let (screenshot, posed_at) = screenshot.unzip();
+                let request = RaidRequest { level, plan, seed, overlay, posed_at };
+                if screenshot.is_some() {
+                    playback::load(&request, &rules)?;
+                }
+                (Go::Play(request), screenshot)
             }
-            it if it.contains("event loop") => "no display was found".into(),
-            it => it.into(),
-        })
-    })
+        };
+        Ok(Self { background, rules, first, screenshot })
+    }
+}
+
+fn must_exist(path: &Path) -> Result<(), Error> {
+    path.metadata().map(drop).map_err(|cause| Error::io("read", path, &cause))
 }

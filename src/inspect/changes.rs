@@ -26,7 +26,9 @@ pub struct Change {
 /// Follows one field through a raid. For wall breakers, that of the border's region.
 pub struct ChangeLog {
     aim: Aim,
+    /// The ticks that it has seen.
     since: Ticks,
+    until: Ticks,
     /// Its own, so that it can time them: the simulation has no clock.
     fields: FieldSet,
     field: Distances,
@@ -39,7 +41,7 @@ impl ChangeLog {
     pub fn new(raid: &Raid, aim: Aim) -> Self {
         let fields = FieldSet::default();
         let field = Distances::of(fields.lookup(raid.terrain(), aim, Point::default(), raid.ties()).field);
-        Self { aim, since: raid.now(), fields, field, entries: Vec::new(), latest: Vec::new() }
+        Self { aim, since: raid.now(), until: raid.now(), fields, field, entries: Vec::new(), latest: Vec::new() }
     }
 
     /// Whose field it follows.
@@ -50,6 +52,28 @@ impl ChangeLog {
     /// The tick at which it was started.
     pub fn since(&self) -> Ticks {
         self.since
+    }
+
+    /// The latest tick from which a raid can be run on to `tick` with nothing missed, the latest change included.
+    pub fn resume_point(&self, tick: Ticks) -> Ticks {
+        let seen = tick.min(self.until);
+        self.entries.iter().rfind(|change| change.tick <= seen).map_or(seen, |change| change.tick - Ticks(1))
+    }
+
+    /// Goes on from the raid as it is now, after a jump to a tick that is no later than the last one seen.
+    pub fn resume(&mut self, raid: &Raid) {
+        let Self { fields, field, latest, .. } = Self::new(raid, self.aim);
+        *self = Self { fields, field, latest, entries: std::mem::take(&mut self.entries), ..*self };
+        if raid.now() < self.since {
+            self.since = raid.now();
+            self.forget_after(raid.now());
+        }
+    }
+
+    /// Drops what a new order has made untrue.
+    pub fn forget_after(&mut self, tick: Ticks) {
+        self.entries.retain(|change| change.tick <= tick);
+        self.until = self.until.min(tick);
     }
 
     /// Every change, oldest first.
@@ -64,6 +88,8 @@ impl ChangeLog {
 
     /// Notes what the raid's latest tick changed, if anything.
     pub fn observe(&mut self, raid: &Raid) {
+        let is_new = raid.now() > self.until;
+        self.until = self.until.max(raid.now());
         let changes =
             raid.events().iter().filter_map(|event| if let Event::Terrain(it) = event { Some(*it) } else { None });
         let Some(first) = changes.clone().next() else { return };
@@ -78,7 +104,9 @@ impl ChangeLog {
         let field = Distances::of(lookup.field);
         self.latest = self.field.changes(&field).collect();
         self.field = field;
-        self.entries.push(Change { tick: raid.now(), cause, points: self.latest.len(), rebuild });
+        if is_new {
+            self.entries.push(Change { tick: raid.now(), cause, points: self.latest.len(), rebuild });
+        }
     }
 }
 

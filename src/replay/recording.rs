@@ -56,6 +56,9 @@ impl fmt::Display for Divergence {
 }
 
 impl Replay {
+    /// How the names of the replays that the game saves end.
+    pub const SUFFIX: &str = ".replay.ron";
+
     /// A [`Raid::recorded`] so far.
     pub fn of(raid: &Raid) -> Self {
         let hashes = raid.hashes().iter().copied().chain([raid.hash()]).collect();

@@ -18,7 +18,7 @@ pub(crate) use names::{find_name, fold_name, unknown_name};
 pub(crate) use node::{Node, Reader, Record, quote};
 pub use outputs::{Output, check_outputs};
 pub use report::{Error, Problem, Report, Severity, Span};
-pub use shown::shown;
+pub use shown::{shown, slug};
 pub use text::{MAX_FILE_BYTES, Source};
 pub(crate) use tokens::{Token, TokenKind, has_comment, tokens};
 pub use write::{create_folder, resolved, write_atomic, write_atomic_with};

@@ -12,3 +12,8 @@ pub fn shown(text: &str, most: usize) -> String {
     let kept: String = letters.by_ref().take(most).collect();
     if letters.next().is_some() { kept + ".." } else { kept }
 }
+
+/// The start of the text, as part of a file's name that any system allows.
+pub fn slug(text: &str) -> String {
+    text.chars().take(40).map(|letter| if letter.is_alphanumeric() { letter } else { '-' }).collect()
+}

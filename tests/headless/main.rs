@@ -9,6 +9,8 @@ mod dijkstra;
 mod editing;
 mod fields;
 mod files;
+#[cfg(feature = "window")]
+mod game;
 mod inspecting;
 #[path = "../support/maps.rs"]
 mod maps;
@@ -18,4 +20,5 @@ mod released;
 mod replays;
 mod safety;
 mod scene;
+mod snapshots;
 mod soak;

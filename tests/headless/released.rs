@@ -8,8 +8,12 @@ use serde_json::Value;
 use crate::commands::Folder;
 
 fn released() -> Folder {
+    copy_of("tests/released/0.1")
+}
+
+fn copy_of(path: &str) -> Folder {
     let folder = Folder::new();
-    for entry in fs::read_dir("tests/released/0.1").unwrap().map(Result::unwrap) {
+    for entry in fs::read_dir(path).unwrap().map(Result::unwrap) {
         fs::copy(entry.path(), folder.path(entry.file_name().to_str().unwrap())).unwrap();
     }
     folder
@@ -45,4 +49,16 @@ fn progress_keeps_its_stars_and_settings() {
     let progress = Progress::parse(&Source::read("tests/released/0.1/progress.ron".as_ref()).unwrap()).unwrap();
     assert_eq!(Vec::from_iter(progress.stars), [("first-raid".into(), 3)]);
     assert_eq!((progress.settings.interface_scale, progress.settings.route_preview), (1.25, false));
+}
+
+/// Each line of `traces.txt` is the XXH3 hash of the trace that version 0.1 wrote, and its command.
+#[test]
+fn scripted_raids_give_the_same_traces() {
+    let folder = copy_of("tests/released/0.1-raids");
+    for line in include_str!("../released/0.1-raids/traces.txt").lines() {
+        let (hash, command) = line.split_once(' ').unwrap();
+        folder.ok(&format!("{command} --trace trace"));
+        let trace = fs::read(folder.path("trace")).unwrap();
+        assert_eq!(format!("{:016x}", xxhash_rust::xxh3::xxh3_64(&trace)), hash, "{command}");
+    }
 }

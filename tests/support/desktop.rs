@@ -33,9 +33,13 @@ pub struct Desktop {
 
 impl Desktop {
     pub fn new() -> Self {
+        Self::of_size(1_280, 720)
+    }
+
+    pub fn of_size(width: u32, height: u32) -> Self {
         let mut server = Command::new("Xvfb");
         server
-            .args(["-displayfd", "1", "-noreset", "-screen", "0", "1280x720x24"])
+            .args(["-displayfd", "1", "-noreset", "-screen", "0", &format!("{width}x{height}x24")])
             .stdout(Stdio::piped())
             .stderr(Stdio::null());
         let mut server = Process(server.spawn().expect("Xvfb is installed"));
@@ -90,6 +94,17 @@ impl Desktop {
 
     pub fn pid(&self) -> u32 {
         self.game.as_ref().unwrap().0.id()
+    }
+
+    /// Sends the program a signal, and gives its exit code and how long it took to end.
+    pub fn signal(&mut self, name: &str) -> (Option<i32>, Duration) {
+        let start = Instant::now();
+        assert!(Command::new("sh").args(["-c", &format!("kill -{name} {}", self.pid())]).status().unwrap().success());
+        (self.game.take().unwrap().0.wait().unwrap().code(), start.elapsed())
+    }
+
+    pub fn set_keyboard(&self, layout: &str) {
+        assert!(Command::new("setxkbmap").arg(layout).env("DISPLAY", &self.display).status().unwrap().success());
     }
 
     /// Runs xdotool commands, in which `WINDOW` stands for the program's window.

@@ -2,12 +2,13 @@
 
 #[path = "../support/desktop.rs"]
 mod desktop;
+mod desktops;
 mod editing;
 mod playing;
 mod sturdiness;
 
 use desktop::Desktop;
-use flowraid::{replay::Replay, source::Source};
+use flowraid::{raid::Raid, replay::Replay, source::Source};
 
 impl Desktop {
     fn click(&self, x: i32, y: i32) {
@@ -30,12 +31,16 @@ impl Desktop {
         paths
     }
 
-    /// Waits for the first replay, and checks that it plays out the same without a window.
-    fn replay(&mut self) -> flowraid::raid::Raid {
-        self.wait("a replay", |it| !it.data("replays").is_empty());
-        let (raid, divergence) =
-            Replay::parse(&Source::read(&self.data("replays")[0]).unwrap()).unwrap().verify().unwrap();
-        assert_eq!(divergence, None);
-        raid
+    /// The raid of each replay, checked to play out the same without a window.
+    fn replays(&self) -> Vec<Raid> {
+        let rerun = |path: &_| Replay::parse(&Source::read(path).unwrap()).unwrap().verify().unwrap();
+        let reruns = self.data("replays").into_iter().map(|path| rerun(&path));
+        reruns.map(|(raid, divergence)| if divergence.is_none() { raid } else { panic!("{divergence:?}") }).collect()
+    }
+
+    /// Waits for the first replay to reach the end of its raid.
+    fn replay(&mut self) -> Raid {
+        self.wait("a finished replay", |it| it.replays().first().is_some_and(Raid::is_over));
+        self.replays().remove(0)
     }
 }

@@ -91,7 +91,7 @@ fn saves_reload_and_broken_ones_keep_the_last_good_level() {
     desktop.start("play a.ron --rules rules.ron", "The file has errors");
     desktop.write("a.ron", HUT);
     desktop.wait_for("Hut: 0%");
-    desktop.write("a.ron", &HUT.replace("town_hall", "castle"));
+    desktop.write("a.ron", &HUT.replace("town_hall", "palace"));
     desktop.wait_for("Hut: 0% at 0:00 (has errors)");
     desktop.write("a.tmp", &HUT.replace("Hut", "Renamed"));
     std::fs::rename(desktop.path("a.tmp"), desktop.path("a.ron")).unwrap();
@@ -148,4 +148,20 @@ fn a_screenshot_shows_its_moment_and_failures_are_reported() {
     let mut no_driver = desktop.command("play a.ron");
     no_driver.env("VK_ICD_FILENAMES", desktop.path("none.json")).env("VK_DRIVER_FILES", desktop.path("none.json"));
     fails(no_driver, "no graphics adapter");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn reloading_goes_on_after_the_levels_folder_is_deleted_and_made_again() {
+    let mut desktop = Desktop::new();
+    std::fs::create_dir(desktop.path("mine")).unwrap();
+    desktop.write("mine/a.ron", HUT);
+    desktop.start("play mine/a.ron", "Hut: 0%");
+    std::fs::remove_dir_all(desktop.path("mine")).unwrap();
+    desktop.wait_for("(has errors)");
+    std::fs::create_dir(desktop.path("mine")).unwrap();
+    for name in ["Barn", "Shed"] {
+        desktop.write("mine/a.ron", &HUT.replace("Hut", name));
+        desktop.wait_for(&format!("{name}: 0% at 0:00 - "));
+    }
 }

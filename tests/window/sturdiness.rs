@@ -18,19 +18,20 @@ fn random_clicks_keys_and_sizes_cause_no_panic() {
     assert!(desktop.command("sim the-citadel --record r.ron").output().unwrap().status.success());
     desktop.write("a.ron", include_str!("../../levels/06-nine-rooms.ron"));
     for (seed, line) in (moves..).zip(["", "play the-citadel --overlay", "watch r.ron", "edit a.ron"]) {
-        let mut dice = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
         let mut size = (1_280, 720);
+        let _ = std::fs::remove_file(desktop.path("data/flowraid/window.ron"));
         desktop.start(line, "Flowraid");
         for _ in 0..moves {
-            let to = format!("mousemove {} {}", dice.random_range(0..size.0), dice.random_range(0..size.1));
-            let action = match dice.random_range(0..40) {
+            let to = format!("mousemove {} {}", rng.random_range(0..size.0), rng.random_range(0..size.1));
+            let action = match rng.random_range(0..40) {
                 0 | 1 => {
-                    size = *SIZES.choose(&mut dice).unwrap();
+                    size = *SIZES.choose(&mut rng).unwrap();
                     format!("windowsize WINDOW {} {}", size.0, size.1)
                 }
-                2..=15 => format!("key {}", keys.choose(&mut dice).unwrap()),
-                16..=19 => format!("mousedown {0} sleep 0.03 {to} sleep 0.03 mouseup {0}", dice.random_range(1..=3)),
-                20..=22 => format!("click --repeat 4 --delay 5 {}", dice.random_range(4..=5)),
+                2..=15 => format!("key {}", keys.choose(&mut rng).unwrap()),
+                16..=19 => format!("mousedown {0} sleep 0.03 {to} sleep 0.03 mouseup {0}", rng.random_range(1..=3)),
+                20..=22 => format!("click --repeat 4 --delay 5 {}", rng.random_range(4..=5)),
                 _ => format!("{to} sleep 0.03 click --delay 1 1"),
             };
             desktop.xdotool(&format!("{action} sleep 0.02"));
@@ -39,6 +40,7 @@ fn random_clicks_keys_and_sizes_cause_no_panic() {
             let title = desktop.title();
             if title.is_empty() || (title == "Flowraid" && !line.is_empty()) {
                 size = (1_280, 720);
+                let _ = std::fs::remove_file(desktop.path("data/flowraid/window.ron"));
                 desktop.start(line, "Flowraid");
             }
             desktop.assert_running();
@@ -57,14 +59,18 @@ fn fifty_raids_in_a_row_leak_no_entities_or_memory() {
     desktop.keys("plus plus plus plus");
     let mut readings = Vec::new();
     for raid in 1..=50 {
-        desktop.wait("the raid's replay", |it| it.data("replays").len() == raid);
+        desktop.wait("the raid's replay", |it| it.data("replays").len() == raid && it.title().contains("100%"));
         let status = std::fs::read_to_string(format!("/proc/{}/status", desktop.pid())).unwrap();
         let kilobytes: u64 =
             status.split("RssAnon:").nth(1).unwrap().split_whitespace().next().unwrap().parse().unwrap();
+        // The count takes in the raid's own world, and is logged once a second.
+        if [10, 50].contains(&raid) {
+            desktop.xdotool("sleep 1.5 mousemove 5 5 sleep 0.3 mousemove 9 9 sleep 0.3");
+        }
         readings.push((desktop.logged("entities").last().copied(), kilobytes / 1_024));
         // Saving the level starts the next raid.
         desktop.write("a.ron", &(desktop.read("a.ron") + " "));
     }
-    let (early, late) = (readings[9], readings[49]);
-    assert!(early.0.is_some() && early.0 == late.0 && late.1 < early.1 + 30, "{readings:?}");
+    let [early, late] = [readings[9], readings[49]];
+    assert!(early.0 > Some(99.0) && early.0 == late.0 && late.1 < early.1 + 30, "{readings:?}");
 }

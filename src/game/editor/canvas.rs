@@ -3,8 +3,8 @@
 use bevy_egui::egui::*;
 
 use super::{
-    Editor,
-    tools::{Ghost, Tool},
+    Editor, EditorIo,
+    hand::{Ghost, Tool},
 };
 use crate::{
     game::{
@@ -13,41 +13,40 @@ use crate::{
             theme::{self, veil},
         },
         overlay::{self, GHOST},
-        scene::{Base, Place, Pose, Stage, wall_sprites},
-        shell::Shell,
+        scene::{Art, Base, Place, Pose, Stage, wall_sprites},
     },
     lattice::TileBox,
     level::{Clip, Symmetry},
     rules::Rules,
 };
 
-pub(super) fn show(ui: &Ui, gestures: &Gestures, editor: &mut Editor, shell: &mut Shell) {
+pub(super) fn show(ui: &Ui, gestures: &Gestures, editor: &mut Editor, art: &mut Art, io: &mut EditorIo) {
     let (ctx, size) = (ui.ctx(), editor.document.layout().size);
-    editor.view.steer(gestures, size, (4.0, 4.0), false, editor.bench.selection.is_empty());
+    editor.view.steer(gestures, size, (4.0, 4.0), false, editor.hand.selection.is_empty());
     // Far outside the map, a stroke would be long for nothing.
     let (view, limit) = (editor.view, vec2(size.width as f32, size.height as f32) * 2.0 + Vec2::splat(8.0));
     let place = |at: Pos2| Place(view.place(at).0.clamp(Vec2::splat(-8.0), limit));
     for &touch in &gestures.touches {
         let outcome = match touch {
             Touch::Press(at) => {
-                editor.bench.press(place(at), ctx.input(|input| input.modifiers.shift), &mut editor.document)
+                editor.hand.press(place(at), ctx.input(|input| input.modifiers.shift), &mut editor.document)
             }
-            Touch::Release(at) => editor.bench.release(place(at), &mut editor.document),
+            Touch::Release(at) => editor.hand.release(place(at), &mut editor.document),
             Touch::Move(at) => {
-                editor.bench.drag_to(place(at), &mut editor.document);
+                editor.hand.drag_to(place(at), &mut editor.document);
                 Ok(())
             }
         };
-        outcome.unwrap_or_else(|misfit| shell.notices.say(misfit));
+        outcome.unwrap_or_else(|misfit| io.outbox.say(misfit));
     }
     if gestures.response.secondary_clicked() {
-        editor.bench.cancel();
+        editor.hand.cancel();
     }
-    let pointer = gestures.hover.or(ctx.pointer_latest_pos().filter(|_| editor.bench.is_dragging())).map(place);
+    let pointer = gestures.hover.or(ctx.pointer_latest_pos().filter(|_| editor.hand.is_dragging())).map(place);
     editor.overlay.probed = pointer.map(Place::point).filter(|&point| size.holds(point)).or(editor.overlay.probed);
-    shell.is_dark = editor.overlay.layers.covers_ground();
-    let mut stage = Stage::new(ui.painter(), view, &mut shell.art);
-    draw_level(&mut stage, editor, shell.wall_cost, pointer.is_some());
+
+    let mut stage = Stage::new(ui.painter(), view, art);
+    draw_level(&mut stage, editor, io.rules.wall_cost, pointer.is_some());
     draw_hand(&mut stage, editor, pointer);
 }
 
@@ -80,11 +79,11 @@ fn draw_level(
     stage.flush();
     let probes = is_pointed_at
         && editor.inspector.is_on_fields()
-        && editor.bench.tool == Tool::Select
-        && !editor.bench.is_dragging();
+        && editor.hand.tool == Tool::Select
+        && !editor.hand.is_dragging();
     editor.with_subject(&ctx, wall_cost, |overlay, subject, routes| {
         overlay.draw_over(stage, subject);
-        routes.iter().for_each(|route| overlay::route(stage, route, subject, 2.0, theme::SKY));
+        routes.iter().for_each(|route| overlay::route(stage, route, subject.layout, subject.rules, (2.0, theme::SKY)));
         if probes {
             overlay.draw_probe(stage, subject);
         }
@@ -93,21 +92,21 @@ fn draw_level(
 
 /// The mirror lines, the selection, and the ghost of what would be put down.
 fn draw_hand(stage: &mut Stage, editor: &Editor, pointer: Option<Place>) {
-    let (bench, layout, rules) = (&editor.bench, editor.document.layout(), editor.document.rules());
+    let (hand, layout, rules) = (&editor.hand, editor.document.layout(), editor.document.rules());
     let (width, height) = (layout.size.width as f32, layout.size.height as f32);
     let axes =
         [(Symmetry::X, [(width, 0.0), (width, 2.0 * height)]), (Symmetry::Y, [(0.0, height), (2.0 * width, height)])];
-    for (_, ends) in axes.into_iter().filter(|(axis, _)| [*axis, Symmetry::Both].contains(&bench.symmetry)) {
+    for (_, ends) in axes.into_iter().filter(|(axis, _)| [*axis, Symmetry::Both].contains(&hand.symmetry)) {
         stage.painter.line_segment(ends.map(|(x, y)| stage.view.screen(Place::new(x, y))), (1.5, theme::SKY));
     }
-    outline(stage, &layout.copy(&bench.selection), rules, theme::GOLD);
-    if let Some(area) = bench.marquee() {
+    outline(stage, &layout.copy(&hand.selection), rules, theme::GOLD);
+    if let Some(area) = hand.marquee() {
         stage.tiles(area, veil(theme::GOLD, 0.15), (1.5, theme::GOLD));
     }
     let Some(pointer) = pointer else { return };
-    let Some(Ghost { clip, outcome }) = bench.ghost(pointer, &editor.document) else {
+    let Some(Ghost { clip, outcome }) = hand.ghost(pointer, &editor.document) else {
         let under = TileBox::spanning(pointer.tile(), pointer.tile());
-        let colour = if bench.tool == Tool::Erase { theme::BAD } else { Color32::WHITE };
+        let colour = if hand.tool == Tool::Erase { theme::BAD } else { Color32::WHITE };
         outline(stage, &layout.copy(&layout.select(under, rules)), rules, colour);
         return stage.tiles(under, Color32::TRANSPARENT, (1.5, colour));
     };
@@ -152,8 +151,7 @@ pub(super) fn status_bar(ui: &mut Ui, editor: &Editor) {
         );
         parts.extend(under.walls.iter().map(|(_, grade)| format!("Wall, level {grade}")));
     }
-    parts
-        .extend(Some(editor.bench.selection.len()).filter(|&count| count > 0).map(|count| format!("{count} selected")));
+    parts.extend(Some(editor.hand.selection.len()).filter(|&count| count > 0).map(|count| format!("{count} selected")));
     let totals = format!(
         "{} buildings, {} walls",
         layout.structures(rules).count(),

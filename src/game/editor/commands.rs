@@ -4,23 +4,22 @@ use std::sync::Arc;
 
 use bevy_egui::egui::*;
 
-use super::{Editor, tools::Tool};
+use super::{Editor, EditorIo, hand::Tool};
 use crate::{
     game::{
         hud::{
-            presses,
+            presses, shortcut,
             theme::{self, Tone},
         },
+        messages::{Go, LevelChoice, Menu, RaidRequest},
         overlay::Layers,
-        play::{Quarry, Request},
-        shell::{Go, Shell},
     },
     level::{Misfit, Symmetry, Turn},
     rules::Grade,
 };
 
 #[derive(Clone, PartialEq)]
-pub(super) enum Command {
+pub enum Command {
     Save,
     SaveAs,
     Open,
@@ -47,7 +46,7 @@ pub(super) enum Command {
 pub(super) const SYMMETRIES: [(Symmetry, &str); 4] =
     [(Symmetry::Off, "Off"), (Symmetry::X, "X"), (Symmetry::Y, "Y"), (Symmetry::Both, "Both")];
 
-pub(super) fn keys(ctx: &Context, editor: &mut Editor, shell: &mut Shell) {
+pub(super) fn keys(ctx: &Context, editor: &mut Editor, io: &mut EditorIo) {
     use Command::*;
     let with_shift = [(Key::S, SaveAs), (Key::Z, Redo)];
     let with_control = [
@@ -94,97 +93,96 @@ pub(super) fn keys(ctx: &Context, editor: &mut Editor, shell: &mut Shell) {
             (false, _) => &[&plain],
         };
         if let Some((_, command)) = tables.iter().copied().flatten().find(|(bound, _)| *bound == key) {
-            editor.run(command.clone(), shell);
+            editor.run(command.clone(), io);
         }
     }
 }
 
 impl Editor {
-    pub(super) fn run(&mut self, command: Command, shell: &mut Shell) {
+    pub fn run(&mut self, command: Command, io: &mut EditorIo) {
         // Undoing in mid-stroke would have the rest of the stroke replace an older change.
-        let is_allowed = !self.bench.is_dragging() || command == Command::Cancel;
-        if let Some(Err(misfit)) = is_allowed.then(|| self.try_run(command, shell)) {
-            shell.notices.say(misfit);
+        let is_allowed = !self.hand.is_dragging() || command == Command::Cancel;
+        if let Some(Err(misfit)) = is_allowed.then(|| self.try_run(command, io)) {
+            io.outbox.say(misfit);
         }
     }
 
-    fn try_run(&mut self, command: Command, shell: &mut Shell) -> Result<(), Misfit> {
-        let Self { document, files, bench, overlay, inspector, .. } = self;
+    fn try_run(&mut self, command: Command, io: &mut EditorIo) -> Result<(), Misfit> {
+        let Self { document, files, hand, overlay, inspector, .. } = self;
         let rules = document.rules().clone();
         match command {
-            Command::Save => files.save(document, shell),
+            Command::Save => files.save(document, io),
             Command::SaveAs => files.save_as(document),
             Command::Open => files.open(),
-            Command::New => shell.go(Go::Edit(None)),
-            Command::Leave => shell.go(Go::Title),
+            Command::New => io.outbox.go(Go::Edit(None)),
+            Command::Leave => io.outbox.go(Go::Menu(Menu::Title)),
             Command::Undo | Command::Redo => {
                 if command == Command::Undo {
                     document.undo()
                 } else {
                     document.redo()
                 }
-                bench.selection.clear();
+                hand.selection.clear();
                 if !Arc::ptr_eq(&rules, document.rules()) {
-                    *bench = Default::default();
+                    *hand = Default::default();
                 }
             }
             Command::Cut => {
-                bench.copy(document);
-                bench.delete(document);
+                hand.copy(document);
+                hand.delete(document);
             }
-            Command::Copy => bench.copy(document),
-            Command::Paste => bench.paste(),
-            Command::Delete => bench.delete(document),
+            Command::Copy => hand.copy(document),
+            Command::Paste => hand.paste(),
+            Command::Delete => hand.delete(document),
             Command::SelectAll => {
-                (bench.tool, bench.selection) =
+                (hand.tool, hand.selection) =
                     (Tool::Select, document.layout().select(document.layout().size.tiles(), &rules))
             }
-            Command::Cancel => bench.cancel(),
-            Command::Turn(turn) => bench.turn(turn, document)?,
-            Command::Nudge(x, y) => bench.reshape(document, |clip| clip.mapped(&rules, |tile| tile.offset(x, y)))?,
-            Command::SetGrade(grade) => bench.set_grade(grade, document)?,
+            Command::Cancel => hand.cancel(),
+            Command::Turn(turn) => hand.turn(turn, document)?,
+            Command::Nudge(x, y) => hand.reshape(document, |clip| clip.mapped(&rules, |tile| tile.offset(x, y)))?,
+            Command::SetGrade(grade) => hand.set_grade(grade, document)?,
             Command::Regrade(steps) => {
-                bench.grade = Grade::clamped(bench.grade.number() + steps);
-                bench.reshape(document, |clip| clip.regraded(steps))?;
+                hand.grade = Grade::clamped(hand.grade.number() + steps);
+                hand.reshape(document, |clip| clip.regraded(steps))?;
             }
             Command::Take(tool) => {
-                bench.selection.retain(|_| tool == Tool::Select);
-                bench.tool = tool;
+                hand.selection.retain(|_| tool == Tool::Select);
+                hand.tool = tool;
             }
-            Command::NextSymmetry => bench.symmetry = SYMMETRIES[(bench.symmetry as usize + 1) % SYMMETRIES.len()].0,
+            Command::NextSymmetry => hand.symmetry = SYMMETRIES[(hand.symmetry as usize + 1) % SYMMETRIES.len()].0,
             Command::ToggleField => {
                 overlay.layers = if overlay.layers == Layers::NONE { Layers::USUAL } else { Layers::NONE };
                 inspector.show_fields();
             }
-            Command::Playtest => match document
-                .draft()
-                .level()
-                .and_then(|level| Request::of(Quarry::Draft(Arc::new(level))).start(shell))
-            {
-                Ok(session) => shell.go(Go::Session(session)),
-                Err(error) => shell.notices.error(&error),
+            Command::Playtest => match document.draft().level() {
+                Ok(level) => io.outbox.go(Go::Play(RaidRequest::of(LevelChoice::Draft(Arc::new(level))))),
+                Err(error) => io.outbox.error(error),
             },
         }
         Ok(())
     }
 }
 
-pub(super) fn toolbar(ui: &mut Ui, editor: &mut Editor, shell: &mut Shell) {
+pub(super) fn toolbar(ui: &mut Ui, editor: &mut Editor, io: &mut EditorIo) {
     let (can_undo, can_redo) = editor.document.can_travel();
-    let has_selection = !editor.bench.selection.is_empty();
-    let can_turn = has_selection || matches!(editor.bench.tool, Tool::Paste(_));
+    let has_selection = !editor.hand.selection.is_empty();
+    let can_turn = has_selection || matches!(editor.hand.tool, Tool::Paste(_));
     let groups: [&[(&str, &str, bool, Command)]; 4] = [
         &[
             ("Menu", "Leave the editor", true, Command::Leave),
-            ("New", "Ctrl N", true, Command::New),
-            ("Open", "Ctrl O", true, Command::Open),
-            ("Save", "Ctrl S", true, Command::Save),
-            ("Save as", "Ctrl Shift S", true, Command::SaveAs),
+            ("New", &shortcut("N"), true, Command::New),
+            ("Open", &shortcut("O"), true, Command::Open),
+            ("Save", &shortcut("S"), true, Command::Save),
+            ("Save as", &shortcut("Shift S"), true, Command::SaveAs),
         ],
-        &[("Undo", "Ctrl Z", can_undo, Command::Undo), ("Redo", "Ctrl Y", can_redo, Command::Redo)],
         &[
-            ("Copy", "Ctrl C", has_selection, Command::Copy),
-            ("Paste", "Ctrl V", true, Command::Paste),
+            ("Undo", &shortcut("Z"), can_undo, Command::Undo),
+            ("Redo", &shortcut(if cfg!(target_os = "macos") { "Shift Z" } else { "Y" }), can_redo, Command::Redo),
+        ],
+        &[
+            ("Copy", &shortcut("C"), has_selection, Command::Copy),
+            ("Paste", &shortcut("V"), true, Command::Paste),
             ("Delete", "Delete", has_selection, Command::Delete),
         ],
         &[
@@ -196,14 +194,14 @@ pub(super) fn toolbar(ui: &mut Ui, editor: &mut Editor, shell: &mut Shell) {
     Panel::top("toolbar").frame(theme::panel()).resizable(false).show(ui, |ui| {
         ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
             if theme::sized_button(ui, "Playtest (P)", Tone::Go, vec2(130.0, 32.0)).clicked() {
-                editor.run(Command::Playtest, shell);
+                editor.run(Command::Playtest, io);
             }
             ui.allocate_ui_with_layout(vec2(ui.available_width(), 32.0), Layout::left_to_right(Align::Center), |ui| {
                 ui.spacing_mut().item_spacing.x = 4.0;
                 for group in groups {
                     for (label, tip, is_enabled, command) in group {
                         if ui.add_enabled(*is_enabled, Button::new(*label)).on_hover_text(*tip).clicked() {
-                            editor.run(command.clone(), shell);
+                            editor.run(command.clone(), io);
                         }
                     }
                     ui.add_space(10.0);

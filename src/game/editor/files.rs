@@ -4,17 +4,18 @@ use std::path::{Path, PathBuf};
 
 use bevy_egui::egui::*;
 
-use super::keeper::Keeper;
+use super::EditorIo;
 use crate::{
     game::{
         hud::{
             theme::{self, Tone},
             widgets::Picker,
         },
-        shell::{Go, Shell, Watch},
+        messages::Go,
+        storage::{RecoveryWriter, Watch},
     },
     level::{Document, SaveError},
-    source::{Error, Source},
+    source::{Error, Source, slug},
 };
 
 enum Question {
@@ -35,11 +36,9 @@ enum Purpose {
 #[derive(Default)]
 pub(super) struct Files {
     watch: Watch,
-    keeper: Option<Keeper>,
-    /// The revision, and whether it was unsaved, when the keeper was last told.
+    recovery: Option<RecoveryWriter>,
+    /// The revision, and whether it was unsaved, when the recovery copy was last written.
     kept: (u64, bool),
-    /// Whether a failure of the keeper has been reported, so that it is not again at every stroke.
-    has_complained: bool,
     question: Option<Question>,
     /// Where to go once the work is saved or given up.
     leaving: Option<Go>,
@@ -58,37 +57,28 @@ pub(super) struct Files {
 
 impl Files {
     /// `asked_for` is the path or the shipped level's name that the document was opened by.
-    pub fn new(document: &Document, asked_for: Option<&Path>, shell: &mut Shell) -> Self {
+    pub fn new(document: &Document, asked_for: Option<&Path>, io: &mut EditorIo) -> Self {
         let mut files = Self::default();
-        files.attach(document, asked_for, true, shell);
-        match files.keeper.as_ref().filter(|keeper| keeper.path.exists()).map(|keeper| Source::read(&keeper.path)) {
+        files.attach(document, asked_for, true, io);
+        match files.recovery.as_ref().filter(|it| it.path.exists()).map(|it| Source::read(&it.path)) {
             Some(Ok(left_behind)) => files.question = Some(Question::Recover(left_behind)),
             // A copy that cannot be read stays where it is, for the designer to look at.
             Some(Err(error)) => {
-                shell.notices.error(&error);
-                files.attach(document, asked_for, false, shell);
+                io.outbox.error(error);
+                files.attach(document, asked_for, false, io);
             }
             None => {}
         }
         files
     }
 
-    fn attach(&mut self, document: &Document, name: Option<&Path>, is_to_offer: bool, shell: &mut Shell) {
-        self.watch = document
-            .path()
-            .filter(|it| std::path::absolute(it).is_ok_and(|it| it.parent().is_some_and(Path::exists)))
-            .map(|path| shell.watch(path))
-            .unwrap_or_default();
+    fn attach(&mut self, document: &Document, name: Option<&Path>, is_to_offer: bool, io: &mut EditorIo) {
+        self.watch = document.path().map(|path| Watch::new(path, &io.background)).unwrap_or_default();
         // The old one lets go of its file first, since that may be the one wanted again.
-        self.keeper = None;
-        let keeper =
-            shell.store.recovery_stem(name).and_then(|stem| Keeper::new(&stem, is_to_offer, shell.waker.clone()));
-        self.keeper = keeper.map_err(|error| self.complain(&error, shell)).ok();
-    }
-
-    fn complain(&mut self, error: &Error, shell: &mut Shell) {
-        if !std::mem::replace(&mut self.has_complained, true) {
-            shell.notices.error(&Error::new(format!("no recovery copy is being kept, so save often.\n{error}")));
+        self.recovery = None;
+        match io.folder.recovery_stem(name).and_then(|stem| RecoveryWriter::new(&stem, is_to_offer, &io.background)) {
+            Ok(recovery) => self.recovery = Some(recovery),
+            Err(error) => io.outbox.error(Error::new(format!("{}.\n{error}", RecoveryWriter::CONSEQUENCE))),
         }
     }
 
@@ -96,49 +86,47 @@ impl Files {
         document.has_unsaved_changes() && self.given_up != Some(document.revision())
     }
 
-    pub fn stay(&mut self) {
-        self.given_up = None;
-    }
-
     pub fn ask_before(&mut self, go: Go) {
         (self.leaving, self.question) = (Some(go), Some(Question::Leave));
     }
 
     /// Takes in saves made from outside, and has unsaved work kept.
-    pub fn follow(&mut self, document: &mut Document, shell: &mut Shell) {
-        if self.watch.was_saved() || (shell.rules_changed && self.file_error.is_some()) {
+    pub fn follow(&mut self, document: &mut Document, rules_changed: bool, io: &mut EditorIo) {
+        if self.watch.was_saved() || (rules_changed && self.file_error.is_some()) {
             self.in_conflict = document.changed_on_disk();
             self.file_error = None;
             if self.in_conflict && !document.has_unsaved_changes() {
-                self.reload(document, shell);
+                self.reload(document, io);
             }
         }
-        let pair = (document.revision(), std::sync::Arc::as_ptr(&shell.rules).addr());
-        if std::mem::replace(&mut self.tried, pair) != pair || shell.rules_changed {
-            self.rules_error = shell.sound_rules().and_then(|rules| document.adopt(&rules)).err();
+        let pair = (document.revision(), std::sync::Arc::as_ptr(&io.rules.last_good).addr());
+        if std::mem::replace(&mut self.tried, pair) != pair || rules_changed {
+            self.rules_error = io.rules.current().and_then(|rules| document.adopt(&rules)).err();
         }
-        self.keep(document, shell);
+        self.keep(document);
     }
 
-    fn keep(&mut self, document: &Document, shell: &mut Shell) {
+    fn keep(&mut self, document: &Document) {
         let state = (document.revision(), self.would_lose_work(document));
         // Work on offer must stay on disk until the designer has answered.
         let is_on_offer = matches!(self.question, Some(Question::Recover(_)));
-        let Some(keeper) = self.keeper.as_mut().filter(|_| !is_on_offer) else { return };
-        if std::mem::replace(&mut self.kept, state) != state {
-            keeper.keep(state.1.then(|| (document.stamp(), document.draft().clone())));
+        let Some(recovery) = self.recovery.as_ref().filter(|_| !is_on_offer) else { return };
+        if std::mem::replace(&mut self.kept, state) == state {
+            return;
         }
-        if let Some(error) = keeper.take_error() {
-            self.complain(&error, shell);
+        if self.would_lose_work(document) {
+            recovery.keep(document.stamp(), document.draft().clone());
+        } else {
+            recovery.discard();
         }
     }
 
-    fn reload(&mut self, document: &mut Document, shell: &mut Shell) {
+    fn reload(&mut self, document: &mut Document, io: &mut EditorIo) {
         self.in_conflict = false;
-        self.file_error = document.reload(&shell.rules).err();
+        self.file_error = document.reload(&io.rules.last_good).err();
         match &self.file_error {
-            Some(error) => shell.notices.echo(error),
-            None => shell.notices.say("Reloaded from disk"),
+            Some(error) => io.outbox.log(error),
+            None => io.outbox.say("Reloaded from disk"),
         }
     }
 
@@ -147,13 +135,7 @@ impl Files {
     }
 
     pub fn save_as(&mut self, document: &Document) {
-        let slug: String = document
-            .layout()
-            .name
-            .to_lowercase()
-            .chars()
-            .map(|it| if it.is_alphanumeric() { it } else { '-' })
-            .collect();
+        let slug = slug(&document.layout().name).to_lowercase();
         self.picker.ask(
             Purpose::SaveAs,
             "Save the level",
@@ -161,49 +143,51 @@ impl Files {
         );
     }
 
-    pub fn save(&mut self, document: &mut Document, shell: &mut Shell) {
+    pub fn save(&mut self, document: &mut Document, io: &mut EditorIo) {
         match document.path().map(PathBuf::from) {
-            Some(path) => self.write(&path, false, document, shell),
+            Some(path) => self.write(&path, false, document, io),
             None => self.save_as(document),
         }
     }
 
-    fn write(&mut self, path: &Path, overwrite: bool, document: &mut Document, shell: &mut Shell) {
+    fn write(&mut self, path: &Path, overwrite: bool, document: &mut Document, io: &mut EditorIo) {
         let is_new_file = document.path() != Some(path) || !path.exists();
         match document.save(path, overwrite) {
             Ok(()) => {
                 (self.in_conflict, self.file_error) = (false, None);
-                self.keep(document, shell);
+                self.keep(document);
                 if is_new_file {
-                    self.attach(document, Some(path), false, shell);
+                    self.attach(document, Some(path), false, io);
                 }
-                shell.notices.say(format!("Saved {}", path.display()));
-                self.leaving.take().into_iter().for_each(|go| shell.go(go));
+                io.outbox.say(format!("Saved {}", path.display()));
+                if let Some(destination) = self.leaving.take() {
+                    io.outbox.go(destination);
+                }
             }
             Err(SaveError::ChangedOnDisk) => self.question = Some(Question::Overwrite),
             Err(SaveError::Failed(error)) => {
                 self.leaving = None;
-                shell.notices.error(&Error::new(format!(
+                io.outbox.error(Error::new(format!(
                     "the level was not saved. Your work is still here; try Save as.\n{error}"
                 )));
             }
         }
     }
 
-    pub fn show(&mut self, ctx: &Context, map: Rect, document: &mut Document, shell: &mut Shell) {
+    pub fn show(&mut self, ctx: &Context, map: Rect, document: &mut Document, io: &mut EditorIo) {
         match self.picker.show(ctx) {
             // The dialog has asked about replacing a file.
-            Some((Purpose::SaveAs, path)) => self.write(&path, true, document, shell),
-            Some((Purpose::Open, path)) => shell.go(Go::Open(path)),
+            Some((Purpose::SaveAs, path)) => self.write(&path, true, document, io),
+            Some((Purpose::Open, path)) => io.outbox.go(Go::Open(path)),
             None if self.question.is_none() && !self.picker.is_open() => self.leaving = None,
             None => {}
         }
-        self.banner(ctx, map, document, shell);
-        self.ask(ctx, document, shell);
-        self.keep(document, shell);
+        self.banner(ctx, map, document, io);
+        self.ask(ctx, document, io);
+        self.keep(document);
     }
 
-    fn banner(&mut self, ctx: &Context, map: Rect, document: &mut Document, shell: &mut Shell) {
+    fn banner(&mut self, ctx: &Context, map: Rect, document: &mut Document, io: &mut EditorIo) {
         let error = self.file_error.as_ref().or(self.rules_error.as_ref()).map(ToString::to_string);
         if error.is_none() && !self.in_conflict {
             return;
@@ -217,7 +201,7 @@ impl Files {
                 ui.colored_label(theme::GOLD, "The file changed on disk, and you have unsaved changes here.");
                 ui.horizontal(|ui| {
                     if ui.button("Load it (undo brings yours back)").clicked() {
-                        self.reload(document, shell);
+                        self.reload(document, io);
                     }
                     self.in_conflict &= !ui.button("Keep mine").clicked();
                 });
@@ -225,7 +209,7 @@ impl Files {
         });
     }
 
-    fn ask(&mut self, ctx: &Context, document: &mut Document, shell: &mut Shell) {
+    fn ask(&mut self, ctx: &Context, document: &mut Document, io: &mut EditorIo) {
         let Some(question) = &self.question else { return };
         let (title, detail, answers): (_, _, &[_]) = match question {
             Question::Recover(_) => (
@@ -260,22 +244,24 @@ impl Files {
             return;
         };
         match (question, answer) {
-            (Question::Recover(source), 0) => match document.recover(&source, &shell.rules) {
+            (Question::Recover(source), 0) => match document.recover(&source, &io.rules.last_good) {
                 Ok(()) => self.in_conflict = document.changed_on_disk(),
                 Err(error) => {
-                    shell.notices.error(&error);
+                    io.outbox.error(error);
                     self.question = Some(Question::Recover(source));
                 }
             },
-            (Question::Recover(_), _) => self.keeper.iter().for_each(|keeper| keeper.keep(None)),
+            (Question::Recover(_), _) => self.recovery.iter().for_each(RecoveryWriter::discard),
             (Question::Overwrite, 0) => self.save_as(document),
             (Question::Overwrite, 1) => {
-                document.path().map(PathBuf::from).into_iter().for_each(|path| self.write(&path, true, document, shell))
+                document.path().map(PathBuf::from).into_iter().for_each(|path| self.write(&path, true, document, io))
             }
-            (Question::Leave, 0) => self.save(document, shell),
+            (Question::Leave, 0) => self.save(document, io),
             (Question::Leave, 1) => {
                 self.given_up = Some(document.revision());
-                self.leaving.take().into_iter().for_each(|go| shell.go(go));
+                if let Some(destination) = self.leaving.take() {
+                    io.outbox.go(destination);
+                }
             }
             _ => {}
         }

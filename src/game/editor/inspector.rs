@@ -5,20 +5,24 @@ use std::sync::Arc;
 use bevy_egui::egui::*;
 
 use super::{
-    Editor,
+    Editor, EditorIo,
     analyst::{News, RAIDS, Verdict},
 };
 use crate::{
     analysis::{Estimate, Heat},
     game::{
         hud::theme::{self, Tone},
+        messages::Go,
         overlay::Fill,
-        shell::{Go, Shell},
     },
     lattice::{MAX_SIDE, Point, WallCost},
-    level::{Layout as LevelLayout, MAX_SPELLS, MAX_TROOPS, Squad},
+    level::{Layout as LevelLayout, MAX_SPELLS, MAX_TITLE, MAX_TROOPS, Squad},
     rules::{Grade, Rules, Unit},
+    source::shown,
 };
+
+/// In bytes.
+const LONGEST_EDITED: usize = 4_000;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Tab {
@@ -50,7 +54,7 @@ impl Inspector {
     }
 }
 
-pub(super) fn panel(ui: &mut Ui, editor: &mut Editor, shell: &mut Shell) {
+pub(super) fn panel(ui: &mut Ui, editor: &mut Editor, io: &mut EditorIo) {
     let news = editor.analyst.news();
     Panel::right("inspector").frame(theme::panel()).exact_size(312.0).resizable(false).show(ui, |ui| {
         ui.horizontal(|ui| {
@@ -65,9 +69,9 @@ pub(super) fn panel(ui: &mut Ui, editor: &mut Editor, shell: &mut Shell) {
         });
         ui.separator();
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| match editor.inspector.tab {
-            Tab::Level => level_tab(ui, editor, shell, &news),
-            Tab::Fields => fields_tab(ui, editor, shell),
-            Tab::Analysis => analysis_tab(ui, editor, shell, &news),
+            Tab::Level => level_tab(ui, editor, io, &news),
+            Tab::Fields => fields_tab(ui, editor, io),
+            Tab::Analysis => analysis_tab(ui, editor, io, &news),
         });
     });
     let Editor { inspector, overlay, .. } = editor;
@@ -80,15 +84,15 @@ pub(super) fn panel(ui: &mut Ui, editor: &mut Editor, shell: &mut Shell) {
     }
 }
 
-fn level_tab(ui: &mut Ui, editor: &mut Editor, shell: &mut Shell, news: &News) {
+fn level_tab(ui: &mut Ui, editor: &mut Editor, io: &mut EditorIo, news: &News) {
     let (old, rules) = (editor.document.layout().clone(), editor.document.rules().clone());
     let (mut layout, mut size, mut border) = (LevelLayout::clone(&old), old.size, old.border);
     Grid::new("settings").num_columns(2).show(ui, |ui| {
         ui.label("Name");
-        ui.add(TextEdit::singleline(&mut layout.name).desired_width(f32::INFINITY));
+        text_box(ui, &mut layout.name, 1);
         ui.end_row();
         ui.label("Hint");
-        ui.add(TextEdit::multiline(&mut layout.hint).desired_rows(2).desired_width(f32::INFINITY));
+        text_box(ui, &mut layout.hint, 2);
         ui.end_row();
         ui.label("Size");
         ui.horizontal(|ui| {
@@ -118,7 +122,7 @@ fn level_tab(ui: &mut Ui, editor: &mut Editor, shell: &mut Shell, news: &News) {
     if (size, border) != (old.size, old.border) {
         match layout.resized(size, border, &rules) {
             Ok(resized) => layout = resized,
-            Err(_) => shell.notices.say("Something would be left in the border or off the map: move it first"),
+            Err(_) => io.outbox.say("Something would be left in the border or off the map: move it first"),
         }
     }
     let widget = ui.ctx().dragged_id().or(ui.memory(|memory| memory.focused()));
@@ -130,6 +134,16 @@ fn level_tab(ui: &mut Ui, editor: &mut Editor, shell: &mut Shell, news: &News) {
         theme::section(ui, "Warnings");
         news.warnings.iter().take(12).for_each(|warning| _ = ui.label(format!("• {warning}")));
     }
+}
+
+/// Laying out megabytes of text in every frame would freeze the window, so such a text is only shown in part.
+fn text_box(ui: &mut Ui, text: &mut String, rows: usize) {
+    if text.len() > LONGEST_EDITED {
+        ui.add(Label::new(shown(text, MAX_TITLE)).truncate()).on_hover_text("Too long to edit here");
+        return;
+    }
+    let editor = if rows == 1 { TextEdit::singleline(text) } else { TextEdit::multiline(text).desired_rows(rows) };
+    ui.add(editor.desired_width(f32::INFINITY));
 }
 
 fn army(ui: &mut Ui, army: &mut Vec<Squad>, rules: &Rules) {
@@ -166,20 +180,20 @@ fn army(ui: &mut Ui, army: &mut Vec<Squad>, rules: &Rules) {
     });
 }
 
-fn fields_tab(ui: &mut Ui, editor: &mut Editor, shell: &mut Shell) {
+fn fields_tab(ui: &mut Ui, editor: &mut Editor, io: &mut EditorIo) {
     ui.horizontal(|ui| {
         ui.checkbox(&mut editor.inspector.shows_routes, "Routes from the edge");
         ui.checkbox(&mut editor.inspector.shows_zone, "No-deploy");
     });
-    editor.with_subject(&ui.ctx().clone(), shell.wall_cost, |overlay, subject, _| {
+    editor.with_subject(&ui.ctx().clone(), io.rules.wall_cost, |overlay, subject, _| {
         overlay.layer_panel(ui, subject);
-        overlay.tools_panel(ui, subject, &mut shell.notices);
+        overlay.tools_panel(ui, subject, &mut io.outbox);
         theme::section(ui, "Point");
         overlay.probe_panel(ui, subject);
     });
 }
 
-fn analysis_tab(ui: &mut Ui, editor: &mut Editor, shell: &mut Shell, news: &News) {
+fn analysis_tab(ui: &mut Ui, editor: &mut Editor, io: &mut EditorIo, news: &News) {
     ui.checkbox(&mut editor.analyst.is_on, "Raid the level after each change");
     let Some(Verdict { findings, best, .. }) = news.verdict.as_deref() else {
         let waiting = if editor.analyst.is_on { "Raiding.." } else { "" };
@@ -207,7 +221,7 @@ fn analysis_tab(ui: &mut Ui, editor: &mut Editor, shell: &mut Shell, news: &News
         );
     }
     if theme::sized_button(ui, "Watch the best attack", Tone::Plain, vec2(ui.available_width(), 36.0)).clicked() {
-        shell.go(Go::Watch(Box::new(best.clone())));
+        io.outbox.go(Go::Watch(Box::new(best.clone())));
     }
     theme::section(ui, "Heat map");
     ui.horizontal(|ui| {

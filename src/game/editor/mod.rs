@@ -4,32 +4,33 @@ mod analyst;
 mod canvas;
 mod commands;
 mod files;
+mod hand;
 mod inspector;
-mod keeper;
 mod palette;
 mod survey;
-mod tools;
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
-use bevy::prelude::*;
-use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
+use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy_egui::EguiPrimaryContextPass;
 
-use self::{analyst::Analyst, files::Files, inspector::Inspector, survey::Survey, tools::Bench};
+pub use self::commands::Command;
+use self::{analyst::Analyst, files::Files, hand::Hand, inspector::Inspector, survey::Survey};
 use super::{
-    Paint,
-    hud::Gestures,
+    hud::{Backdrop, Gestures, Paint, RootUi, WindowTitle, theme},
+    messages::{Background, Go, Menu, Navigation, Outbox, Screen, Trip},
     overlay::{Layers, Overlay},
-    scene::View,
-    shell::{Go, Screen, Shell, reload_rules, root_ui},
+    scene::{Art, View},
+    storage::{DataFolder, LoadedRules, RulesChanged},
 };
 use crate::{
-    level::{Document, campaign},
-    source::Error,
+    level::{Document, MAX_TITLE, campaign},
+    source::{Error, shown},
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, follow_files.after(reload_rules).run_if(in_state(Screen::Editor)))
+    app.add_systems(PreUpdate, (keep_work.in_set(Navigation::Object), open_or_close.in_set(Navigation::Load)))
+        .add_systems(Update, follow_files.run_if(in_state(Screen::Editor)))
         .add_systems(OnExit(Screen::Editor), rest)
         .add_systems(EguiPrimaryContextPass, show.in_set(Paint::Screen).run_if(in_state(Screen::Editor)));
 }
@@ -37,9 +38,9 @@ pub(super) fn plugin(app: &mut App) {
 /// It lives on behind a playtest, so edits and undo are there to come back to.
 #[derive(Resource)]
 pub struct Editor {
-    document: Document,
+    pub document: Document,
+    hand: Hand,
     files: Files,
-    bench: Bench,
     inspector: Inspector,
     view: View,
     overlay: Overlay,
@@ -47,73 +48,110 @@ pub struct Editor {
     analyst: Analyst,
 }
 
+/// What the editor needs from the rest of the game.
+#[derive(SystemParam)]
+pub struct EditorIo<'w> {
+    outbox: Outbox<'w>,
+    rules: Res<'w, LoadedRules>,
+    folder: Res<'w, DataFolder>,
+    background: Res<'w, Background>,
+}
+
 impl Editor {
     /// Opens a level file, or a copy of a shipped level. With no path, or no file at it, starts a new level.
-    pub fn open(path: Option<PathBuf>, shell: &mut Shell) -> Result<Box<Self>, Error> {
-        let rules = shell.sound_rules()?;
+    fn open(path: Option<PathBuf>, io: &mut EditorIo) -> Result<Self, Error> {
+        let rules = io.rules.current()?;
         let document = match path.as_deref().and_then(campaign::named_by) {
             Some(shipped) => Document::copy_of(&shipped, &rules)?,
             None => Document::open(path.clone(), &rules)?,
         };
-        Ok(Box::new(Self {
-            files: Files::new(&document, path.as_deref(), shell),
+        Ok(Self {
+            files: Files::new(&document, path.as_deref(), io),
             document,
-            bench: Bench::default(),
+            hand: Hand::default(),
             inspector: Inspector::default(),
             view: View::default(),
             overlay: Overlay::new(Layers::NONE),
             survey: None,
-            analyst: Analyst::new(shell.waker.clone()),
-        }))
-    }
-
-    pub fn would_lose_work(&self) -> bool {
-        self.files.would_lose_work(&self.document)
-    }
-
-    /// Takes back a choice to give the work up, since there turned out to be nowhere to go.
-    pub fn stay(&mut self) {
-        self.files.stay();
-    }
-
-    /// Asks whether to save, and then goes on to `go`.
-    pub fn ask_before(&mut self, go: Go) {
-        self.files.ask_before(go);
+            analyst: Analyst::default(),
+        })
     }
 }
 
-fn follow_files(mut editor: ResMut<Editor>, mut shell: ResMut<Shell>) {
-    let Editor { files, document, bench, .. } = &mut *editor;
+fn waits_behind(destination: &Go) -> bool {
+    match destination {
+        Go::Play(request) => request.is_playtest(),
+        other => matches!(other, Go::Watch(_) | Go::Back(_)),
+    }
+}
+
+/// Every way out of the editor passes through here, so unsaved work is asked about on each.
+fn keep_work(mut trip: ResMut<Trip>, mut editor: If<ResMut<Editor>>) {
+    if editor.files.would_lose_work(&editor.document)
+        && let Some(destination) = trip.to.take_if(|to| !waits_behind(to))
+    {
+        editor.files.ask_before(destination);
+        trip.to = Some(Go::Back(Menu::Title));
+    }
+}
+
+fn open_or_close(mut commands: Commands, mut trip: ResMut<Trip>, editor: Option<Res<Editor>>, mut io: EditorIo) {
+    let Some(destination) = trip.to.clone() else { return };
+    if !waits_behind(&destination) && !matches!(destination, Go::Quit) {
+        commands.remove_resource::<Editor>();
+    }
+    match destination {
+        Go::Back(_) if editor.is_some() => trip.outcome = Some(Ok(Screen::Editor)),
+        Go::Edit(path) => {
+            let opened = Editor::open(path, &mut io).map(|editor| commands.insert_resource(editor));
+            trip.outcome = Some(opened.map(|()| Screen::Editor));
+        }
+        _ => {}
+    }
+}
+
+fn follow_files(mut editor: ResMut<Editor>, mut rules_changes: MessageReader<RulesChanged>, mut io: EditorIo) {
+    let Editor { files, document, hand, .. } = &mut *editor;
     let rules = document.rules().clone();
-    files.follow(document, &mut shell);
-    if !std::sync::Arc::ptr_eq(&rules, document.rules()) {
+    files.follow(document, rules_changes.read().count() > 0, &mut io);
+    if !Arc::ptr_eq(&rules, document.rules()) {
         // What is in hand names kinds by their place in the old rules.
-        *bench = Bench::default();
+        *hand = Hand::default();
     }
 }
 
 /// Leaves the processor to the playtest.
-fn rest(editor: Option<ResMut<Editor>>) {
-    editor.into_iter().for_each(|mut editor| editor.analyst.pause());
+fn rest(mut editor: If<ResMut<Editor>>) {
+    editor.analyst.pause();
 }
 
-fn show(mut contexts: EguiContexts, mut editor: ResMut<Editor>, mut shell: ResMut<Shell>) {
-    let (Some(mut ui), editor, shell) = (root_ui(&mut contexts), &mut *editor, &mut *shell) else { return };
-    let (ctx, revision) = (ui.ctx().clone(), editor.document.revision());
-    commands::keys(&ctx, editor, shell);
-    commands::toolbar(&mut ui, editor, shell);
-    palette::panel(&mut ui, editor, shell);
-    inspector::panel(&mut ui, editor, shell);
+fn show(
+    mut ui: ResMut<RootUi>,
+    mut editor: ResMut<Editor>,
+    mut art: ResMut<Art>,
+    mut title: ResMut<WindowTitle>,
+    mut backdrop: ResMut<Backdrop>,
+    mut io: EditorIo,
+) {
+    let editor = &mut *editor;
+    let ctx = ui.ctx().clone();
+    let revision = editor.document.revision();
+    commands::keys(&ctx, editor, &mut io);
+    commands::toolbar(&mut ui, editor, &mut io);
+    palette::panel(&mut ui, editor, &mut art, &mut io);
+    inspector::panel(&mut ui, editor, &mut io);
     canvas::status_bar(&mut ui, editor);
     let gestures = Gestures::of_rest(&mut ui);
-    canvas::show(&ui, &gestures, editor, shell);
-    editor.files.show(&ctx, editor.view.rect, &mut editor.document, shell);
-    editor.analyst.follow(&editor.document, shell.wall_cost);
+    canvas::show(&ui, &gestures, editor, &mut art, &mut io);
+    editor.files.show(&ctx, editor.view.rect, &mut editor.document, &mut io);
+    editor.analyst.follow(&editor.document, io.rules.wall_cost, &io.background);
 
-    let (document, name) = (&editor.document, &editor.document.layout().name);
+    let document = &editor.document;
+    let mark = if document.has_unsaved_changes() { "*" } else { "" };
     let file =
         document.path().and_then(|path| path.file_name()).map_or("not saved yet".into(), |it| it.to_string_lossy());
-    shell.title = format!("{}{name} ({file})", if document.has_unsaved_changes() { "*" } else { "" });
+    title.0 = format!("{mark}{} ({})", shown(&document.layout().name, MAX_TITLE), shown(&file, MAX_TITLE));
+    backdrop.0 = editor.overlay.layers.covers_ground().then_some(theme::WELL);
     if document.revision() != revision {
         ctx.request_repaint();
     }

@@ -3,18 +3,18 @@
 use bevy_egui::egui::*;
 
 use super::{
-    Editor,
+    Editor, EditorIo,
     commands::{Command, SYMMETRIES},
-    tools::Tool,
+    hand::Tool,
 };
 use crate::game::{
     hud::{theme, widgets},
-    shell::Shell,
+    scene::Art,
 };
 
 const TILE: Vec2 = vec2(58.0, 58.0);
 
-pub(super) fn panel(ui: &mut Ui, editor: &mut Editor, shell: &mut Shell) {
+pub(super) fn panel(ui: &mut Ui, editor: &mut Editor, art: &mut Art, io: &mut EditorIo) {
     Panel::left("palette").frame(theme::panel()).exact_size(212.0).resizable(false).show(ui, |ui| {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing = vec2(4.0, 4.0);
@@ -22,7 +22,7 @@ pub(super) fn panel(ui: &mut Ui, editor: &mut Editor, shell: &mut Shell) {
             let mut tools = |ui: &mut Ui, tools: &[(Tool, &str, &str)]| {
                 ui.columns(tools.len(), |columns| {
                     for (ui, (tool, name, key)) in columns.iter_mut().zip(tools) {
-                        let button = Button::new(*name).selected(editor.bench.tool == *tool);
+                        let button = Button::new(*name).selected(editor.hand.tool == *tool);
                         if ui.add_sized([ui.available_width(), 26.0], button).on_hover_text(*key).clicked() {
                             command = Some(Command::Take(tool.clone()));
                         }
@@ -39,7 +39,7 @@ pub(super) fn panel(ui: &mut Ui, editor: &mut Editor, shell: &mut Shell) {
             theme::section(ui, "Walls");
             tools(ui, &[(Tool::Brush, "Brush", "B"), (Tool::Line, "Line", "L"), (Tool::Rectangle, "Rect", "O")]);
             ui.add_space(4.0);
-            let mut grade = editor.bench.grade;
+            let mut grade = editor.hand.grade;
             if widgets::grade_picker(ui, &mut grade) {
                 command = Some(Command::SetGrade(grade));
             }
@@ -48,14 +48,14 @@ pub(super) fn panel(ui: &mut Ui, editor: &mut Editor, shell: &mut Shell) {
                 ui.label("Mirror ").on_hover_text("M: draws and erases on both sides of the map's middle");
                 SYMMETRIES
                     .into_iter()
-                    .for_each(|(symmetry, name)| _ = ui.selectable_value(&mut editor.bench.symmetry, symmetry, name));
+                    .for_each(|(symmetry, name)| _ = ui.selectable_value(&mut editor.hand.symmetry, symmetry, name));
             });
             theme::section(ui, "Buildings and traps");
             let rules = editor.document.rules().clone();
             ui.horizontal_wrapped(|ui| {
                 for (kind, rule) in rules.buildings() {
                     let (rect, response) = ui.allocate_exact_size(TILE, Sense::CLICK);
-                    let is_held = editor.bench.tool == Tool::Build(kind);
+                    let is_held = editor.hand.tool == Tool::Build(kind);
                     let fill = if is_held || response.hovered() {
                         Color32::from_rgb(126, 196, 78)
                     } else {
@@ -68,14 +68,16 @@ pub(super) fn panel(ui: &mut Ui, editor: &mut Editor, shell: &mut Shell) {
                         if is_held { (3.0, theme::GOLD) } else { (1.5, theme::OUTLINE) },
                         StrokeKind::Inside,
                     );
-                    shell.art.miniature(&ui.painter().with_clip_rect(rect), rule, editor.bench.grade, rect.shrink(2.0));
+                    art.miniature(&ui.painter().with_clip_rect(rect), rule, editor.hand.grade, rect.shrink(2.0));
                     if response.on_hover_text(format!("{}, {1} by {1} tiles", rule.label.title(), rule.size)).clicked()
                     {
                         command = Some(Command::Take(Tool::Build(kind)));
                     }
                 }
             });
-            command.into_iter().for_each(|command| editor.run(command, shell));
+            if let Some(command) = command {
+                editor.run(command, io);
+            }
         });
     });
 }

@@ -13,6 +13,8 @@ pub const GOLD: Color32 = Color32::from_rgb(255, 200, 61);
 pub const GOOD: Color32 = Color32::from_rgb(118, 214, 90);
 pub const BAD: Color32 = Color32::from_rgb(255, 98, 84);
 pub const SKY: Color32 = Color32::from_rgb(96, 196, 255);
+/// The ground beyond the map, which is the colour that the window is cleared to.
+pub const MEADOW: Color32 = Color32::from_rgb(74, 140, 66);
 const CONTROL: Color32 = Color32::from_rgb(60, 72, 104);
 
 pub fn apply(ctx: &Context) {
@@ -29,7 +31,8 @@ pub fn apply(ctx: &Context) {
             [(TextStyle::Heading, 22.0), (TextStyle::Body, 13.5), (TextStyle::Button, 13.5), (TextStyle::Small, 11.5)];
         style.text_styles.extend(sizes.map(|(kind, size)| (kind, FontId::proportional(size))));
         style.text_styles.insert(TextStyle::Monospace, FontId::monospace(13.0));
-        (style.spacing.item_spacing, style.spacing.button_padding) = (vec2(7.0, 6.0), vec2(8.0, 3.0));
+        style.spacing.item_spacing = vec2(7.0, 6.0);
+        style.spacing.button_padding = vec2(8.0, 3.0);
         style.spacing.interact_size.y = 22.0;
         style.spacing.scroll = style::ScrollStyle::thin();
         style.interaction.selectable_labels = false;

@@ -6,12 +6,13 @@ use super::{Fill, Overlay, Subject, fill, marks};
 use crate::{
     game::{
         hud::{theme, widgets},
-        shell::Notices,
+        messages::Outbox,
     },
     inspect::{describe_targets, field_table},
+    level::MAX_TITLE,
     picture::{Scale, WALL, field_png},
     rules::Hits,
-    source::write_atomic,
+    source::{Output, shown, slug, write_atomic},
 };
 
 const FILLS: [(Fill, &str); 6] = [
@@ -116,7 +117,7 @@ impl Overlay {
     }
 
     /// Watching the field fill, and taking it away.
-    pub fn tools_panel(&mut self, ui: &mut Ui, subject: &Subject, notices: &mut Notices) {
+    pub fn tools_panel(&mut self, ui: &mut Ui, subject: &Subject, outbox: &mut Outbox) {
         ui.horizontal(|ui| {
             if ui.button("Watch it fill").on_hover_text("See the distances spread outward from the goals").clicked() {
                 (self.wave, self.wave_runs, self.layers.fill) = (Some(0.0), true, Fill::Distance);
@@ -132,23 +133,24 @@ impl Overlay {
             for (export, label, extension) in [(Export::Picture, "Save PNG", "png"), (Export::Text, "Save text", "txt")]
             {
                 if ui.button(label).clicked() {
-                    let name: String = noun.chars().map(|it| if it.is_alphanumeric() { it } else { '-' }).collect();
-                    self.export.ask(export, "Save the field", Some(&format!("{name}-field.{extension}")));
+                    self.export.ask(export, "Save the field", Some(&format!("{}-field.{extension}", slug(&noun))));
                 }
             }
             if ui.button("Copy text").clicked() {
                 ui.ctx().copy_text(field_table(subject.lookup.field));
-                notices.say("The field is on the clipboard");
+                outbox.say("The field is on the clipboard");
             }
         });
         if let Some((export, path)) = self.export.show(ui.ctx()) {
             let bytes = match export {
-                Export::Picture => field_png(&subject.lookup, &format!("{}: the {noun} field", subject.layout.name)),
+                Export::Picture => {
+                    field_png(&subject.lookup, &format!("{}: the {noun} field", shown(&subject.layout.name, MAX_TITLE)))
+                }
                 Export::Text => Ok((field_table(subject.lookup.field) + "\n").into_bytes()),
             };
-            match bytes.and_then(|bytes| write_atomic(&path, &bytes)) {
-                Ok(()) => notices.say(format!("Saved {}", path.display())),
-                Err(error) => notices.error(&error),
+            match Output::plain(&path).check().and(bytes).and_then(|bytes| write_atomic(&path, &bytes)) {
+                Ok(()) => outbox.say(format!("Saved {}", path.display())),
+                Err(error) => outbox.error(error),
             }
         }
     }

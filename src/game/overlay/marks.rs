@@ -11,8 +11,9 @@ use crate::{
     },
     inspect::Route,
     lattice::{Ground, Size, TileBox},
+    level::Layout,
     picture::Scale,
-    rules::Hits,
+    rules::{Hits, Rules},
 };
 
 /// The glyphs of the ten digits at one size, to stamp numbers out of without laying each one out.
@@ -176,9 +177,9 @@ pub(super) fn ranges(stage: &Stage, subject: &Subject) {
 }
 
 /// A route, the walls that it breaks and the building at its end.
-pub fn route(stage: &Stage, route: &Route, subject: &Subject, width: f32, colour: Color32) {
+pub fn route(stage: &Stage, route: &Route, layout: &Layout, rules: &Rules, (width, colour): (f32, Color32)) {
     if let Some(target) = route.target {
-        let footprint = subject.layout.buildings[target.index()].footprint(subject.rules);
+        let footprint = layout.buildings[target.index()].footprint(rules);
         stage.tiles(footprint.tiles(), Color32::TRANSPARENT, (width * 0.7, colour));
     }
     stage.path(&route.points, width, colour);

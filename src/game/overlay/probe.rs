@@ -31,7 +31,7 @@ impl Overlay {
     /// Draws the route from the probed point.
     pub fn draw_probe(&mut self, stage: &Stage, subject: &Subject) {
         if let Some(explained) = self.explain(subject) {
-            marks::route(stage, &explained.route, subject, 3.0, Color32::WHITE);
+            marks::route(stage, &explained.route, subject.layout, subject.rules, (3.0, Color32::WHITE));
             stage.cell(explained.question.0, (2.0, theme::OUTLINE));
         }
     }

@@ -1,19 +1,20 @@
 //! The row of troop and spell cards.
 
+use bevy::prelude::{Res, ResMut};
 use bevy_egui::egui::*;
 
-use super::Session;
+use super::{debugger::Debugger, map::MapView, pointer::Hand};
 use crate::{
     field::Prefers,
     game::{
-        hud::{pressed, theme},
+        hud::{RootUi, pressed, theme},
+        playback::Playback,
         scene::Art,
-        shell::Shell,
     },
     lattice::{Class, Moves},
     level::Squad,
     raid::Order::Deploy,
-    rules::{Rules, Unit},
+    rules::{Effect, Rules, Unit},
 };
 
 const KEYS: [Key; 10] =
@@ -21,14 +22,15 @@ const KEYS: [Key; 10] =
 const CARD: Vec2 = vec2(72.0, 88.0);
 
 /// One card for each kind and level in the army, with how many have not been deployed by now.
-fn cards(session: &Session) -> Vec<Squad> {
-    let (raid, mut cards) = (&session.raid, Vec::<Squad>::new());
-    for squad in raid.level().layout.army.iter().filter(|squad| squad.count > 0 && session.request().is_some()) {
+fn cards(playback: &Playback) -> Vec<Squad> {
+    let raid = playback.raid();
+    let mut cards = Vec::<Squad>::new();
+    for squad in raid.level().layout.army.iter().filter(|squad| squad.count > 0 && playback.request().is_some()) {
         if !cards.iter().any(|card| (card.unit, card.grade) == (squad.unit, squad.grade)) {
             cards.push(Squad { count: raid.ledger().unspent(squad.unit, squad.grade), ..*squad });
         }
     }
-    let is_rewound = raid.now() < session.furthest;
+    let is_rewound = raid.now() < playback.furthest();
     for timed in raid.orders().1.iter().filter(|it| is_rewound || it.tick > raid.now()) {
         let Deploy(squad, _) = timed.order else { continue };
         cards
@@ -40,8 +42,8 @@ fn cards(session: &Session) -> Vec<Squad> {
 }
 
 /// Whether any troop is left to deploy.
-pub(super) fn has_troops(session: &Session) -> bool {
-    cards(session).iter().any(is_troops_left)
+pub(super) fn has_troops(playback: &Playback) -> bool {
+    cards(playback).iter().any(is_troops_left)
 }
 
 fn is_troops_left(card: &Squad) -> bool {
@@ -49,22 +51,32 @@ fn is_troops_left(card: &Squad) -> bool {
 }
 
 /// The chosen card, if the raid is being played.
-pub(super) fn in_hand(session: &Session) -> Option<Squad> {
-    cards(session).get(session.hand.card).copied()
+pub(super) fn in_hand(playback: &Playback, hand: &Hand) -> Option<Squad> {
+    cards(playback).get(hand.card).copied()
 }
 
-pub(super) fn show(ctx: &Context, session: &mut Session, shell: &mut Shell) {
-    let (cards, rules, room) = (cards(session), session.raid.level().rules.clone(), session.view.rect);
+pub(super) fn show(
+    ui: Res<RootUi>,
+    playback: Res<Playback>,
+    view: Res<MapView>,
+    debugger: Res<Debugger>,
+    mut hand: ResMut<Hand>,
+    mut art: ResMut<Art>,
+) {
+    let ctx = ui.ctx();
+    let cards = cards(&playback);
+    let rules = &playback.raid().level().rules;
+    let room = view.rect;
     let mut chosen = KEYS.into_iter().take(cards.len()).position(|key| pressed(ctx, key));
-    let is_spent = cards.get(session.hand.card).is_some_and(|card| card.count == 0);
+    let is_spent = cards.get(hand.card).is_some_and(|card| card.count == 0);
     if is_spent && !ctx.input(|input| input.pointer.primary_down()) {
         // Never to a spell, which a player still clicking would waste.
         chosen = chosen.or(cards.iter().position(is_troops_left));
     }
-    if !cards.is_empty() && !session.raid.is_over() {
+    if !cards.is_empty() && !playback.raid().is_over() {
         let size = CARD
             * ((room.width() - 50.0) / (cards.len() as f32 * (CARD.x + 6.0)))
-                .clamp(0.55, if session.debugger.is_open { 0.68 } else { 1.0 });
+                .clamp(0.55, if debugger.is_open { 0.68 } else { 1.0 });
         let area =
             Area::new("cards".into()).pivot(Align2::CENTER_BOTTOM).fixed_pos(room.center_bottom() - vec2(0.0, 6.0));
         area.show(ctx, |ui| {
@@ -74,18 +86,17 @@ pub(super) fn show(ctx: &Context, session: &mut Session, shell: &mut Shell) {
                     ui.horizontal(|ui| {
                         ui.spacing_mut().item_spacing.x = 6.0;
                         for (index, &squad) in cards.iter().enumerate() {
-                            let response =
-                                card(ui, &mut shell.art, squad, &rules, size, index, index == session.hand.card);
+                            let response = card(ui, &mut art, squad, rules, size, index, index == hand.card);
                             chosen = chosen
-                                .or(response.on_hover_ui(|ui| describe(ui, squad, &rules)).clicked().then_some(index));
+                                .or(response.on_hover_ui(|ui| describe(ui, squad, rules)).clicked().then_some(index));
                         }
                     })
                 })
             })
         });
     }
-    if let Some(index) = chosen.filter(|&index| index != session.hand.card) {
-        session.hand.card = index;
+    if let Some(index) = chosen.filter(|&index| index != hand.card) {
+        hand.card = index;
         ctx.request_repaint();
     }
 }
@@ -165,20 +176,22 @@ fn describe(ui: &mut Ui, Squad { unit, grade, .. }: Squad, rules: &Rules) {
                 Moves::Jumps => _ = ui.label("Jumps over walls"),
                 Moves::Flies => _ = ui.label("Flies over everything"),
             }
-            let damage = Some(rule.damage_a_second(grade))
+            let damage = Some(rule.weapon.damage_a_second(grade))
                 .filter(|&rate| rate > 0.0)
                 .map(|rate| format!(", {rate:.0} damage a second"));
             ui.weak(format!("{:.0} hit points{}", rule.hit_points[grade].points(), damage.unwrap_or_default()));
         }
         Unit::Spell(kind) => {
-            let (rule, whole) = (&rules[kind], crate::rules::Percent::WHOLE);
-            let effects = [
-                (rule.bridges_walls, "Lets troops cross walls"),
-                (rule.speed[grade] > whole, "Makes troops faster"),
-                (rule.damage[grade] > whole, "Makes troops hit harder"),
-                (rule.heal[grade].0 > 0, "Heals troops"),
-            ];
-            effects.into_iter().filter(|(applies, _)| *applies).for_each(|(_, effect)| _ = ui.label(effect));
+            let rule = &rules[kind];
+            for effect in &rule.effects {
+                ui.label(match effect {
+                    Effect::BridgeWalls => "Lets troops cross walls",
+                    Effect::Haste(_) => "Makes troops faster",
+                    Effect::Might(_) => "Makes troops hit harder",
+                    Effect::Heal(_) => "Heals troops",
+                    _ => continue,
+                });
+            }
             ui.weak(format!("Lasts {} seconds; cast it anywhere", rule.duration[grade].seconds()));
         }
     }

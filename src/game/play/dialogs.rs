@@ -1,16 +1,18 @@
 //! The menu within a raid, and the result at its end.
 
+use bevy::prelude::{App, IntoScheduleConfigs, Res, ResMut, Resource, Update};
 use bevy_egui::egui::*;
 
-use super::{Request, Session, session::AFTERGLOW};
+use super::{Follow, debugger::Debugger, reset, way_back};
 use crate::{
     game::{
         hud::{
-            pressed,
+            RootUi, pressed,
             theme::{self, Tone},
-            widgets,
         },
-        shell::{Go, Shell},
+        messages::{Go, Outbox, RaidRequest},
+        playback::{AFTERGLOW, Playback},
+        scene::{Art, icons},
     },
     raid::{Ending, Order::Surrender},
     replay::Replay,
@@ -20,71 +22,94 @@ use crate::{
 const RESULT_DELAY: f32 = 24.0;
 const STAR_DELAY: f32 = 8.0;
 
-pub(super) fn show(ctx: &Context, session: &mut Session, shell: &mut Shell) {
-    let has_result = session.raid.is_over() && session.request().is_some();
-    if session.shows_menu && has_result {
-        (session.shows_menu, session.hides_result, session.overrun) = (false, false, AFTERGLOW);
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Dialogs>().add_systems(Update, reset::<Dialogs>.in_set(Follow));
+}
+
+#[derive(Resource, Default)]
+pub(super) struct Dialogs {
+    pub shows_menu: bool,
+    /// Whether the result has been put away, to look at the map.
+    hides_result: bool,
+}
+
+pub(super) fn show(
+    ui: Res<RootUi>,
+    mut playback: ResMut<Playback>,
+    mut dialogs: ResMut<Dialogs>,
+    debugger: Res<Debugger>,
+    mut art: ResMut<Art>,
+    mut outbox: Outbox,
+) {
+    let ctx = ui.ctx();
+    let retry = playback.request().map(|request| RaidRequest { overlay: debugger.is_open, ..request.clone() });
+    let has_result = playback.raid().is_over() && retry.is_some();
+    dialogs.hides_result &= has_result;
+    if dialogs.shows_menu && has_result {
+        *dialogs = Dialogs::default();
+        playback.skip_afterglow();
     }
-    if session.shows_menu {
-        let dialog = theme::dialog(ctx, "raid menu", |ui| menu(ui, session, shell));
-        session.shows_menu &= !dialog.should_close();
-    } else if has_result && !session.hides_result && session.overrun >= RESULT_DELAY {
-        session.hides_result = theme::dialog(ctx, "result", |ui| result(ui, session, shell)).should_close()
-            && session.overrun >= AFTERGLOW;
+    let afterglow = playback.afterglow().filter(|&ticks| ticks >= RESULT_DELAY && !dialogs.hides_result);
+    if dialogs.shows_menu {
+        let dialog = theme::dialog(ctx, "raid menu", |ui| menu(ui, &mut playback, retry, &mut outbox));
+        dialogs.shows_menu = !dialog.inner && !dialog.should_close();
+    } else if let Some((afterglow, retry)) = afterglow.zip(retry) {
+        let dialog = theme::dialog(ctx, "result", |ui| result(ui, &playback, afterglow, retry, &mut art, &mut outbox));
+        dialogs.hides_result = dialog.should_close() && afterglow >= AFTERGLOW;
     } else if pressed(ctx, Key::Escape) {
-        session.shows_menu = true;
+        dialogs.shows_menu = true;
         ctx.request_repaint();
     }
 }
 
-fn retry(session: &Session, shell: &mut Shell) {
-    if let Some(request) = session.request() {
-        shell.go(Go::Play(Request { overlay: session.debugger.is_open, ..request.clone() }));
-    }
-}
-
-fn menu(ui: &mut Ui, session: &mut Session, shell: &mut Shell) {
+/// Returns whether it should close.
+fn menu(ui: &mut Ui, playback: &mut Playback, retry: Option<RaidRequest>, outbox: &mut Outbox) -> bool {
     ui.set_width(230.0);
-    ui.vertical_centered(|ui| {
+    let column = ui.vertical_centered(|ui| {
         ui.heading("Paused");
         let item = |ui: &mut Ui, text, tone| theme::sized_button(ui, text, tone, vec2(230.0, 42.0)).clicked();
-        session.shows_menu &= !item(ui, "Resume", Tone::Go);
-        if session.request().is_some() {
+        let mut closes = item(ui, "Resume", Tone::Go);
+        if let Some(retry) = retry {
             if item(ui, "Retry", Tone::Plain) || theme::answered(ui, Key::R) {
-                retry(session, shell);
+                outbox.go(Go::Play(retry));
             }
             if item(ui, "Surrender", Tone::Danger) {
-                session.shows_menu = session.give(Surrender).is_err();
+                closes = playback.give(Surrender).is_ok();
             }
         }
-        shell.shows_help |= item(ui, "Keys and settings", Tone::Plain);
-        if item(ui, "Leave", Tone::Plain) {
-            shell.go(Go::Back);
+        if item(ui, "Keys and settings", Tone::Plain) {
+            outbox.show_help();
         }
+        if item(ui, "Leave", Tone::Plain) {
+            outbox.go(way_back(playback));
+        }
+        closes
     });
+    column.inner
 }
 
-fn result(ui: &mut Ui, session: &mut Session, shell: &mut Shell) {
-    let (score, raid) = (session.raid.score(), &session.raid);
-    let next = session.request().and_then(|it| it.quarry.next()).filter(|_| session.stars() > 0);
+fn result(ui: &mut Ui, playback: &Playback, afterglow: f32, retry: RaidRequest, art: &mut Art, outbox: &mut Outbox) {
+    let raid = playback.raid();
+    let score = raid.score();
+    let next = retry.level.next().filter(|_| playback.stars() > 0);
     let width = if next.is_some() { 4.0 } else { 3.0 } * 127.0 - 7.0;
     ui.set_width(width);
     ui.vertical_centered(|ui| {
         let (rect, _) = ui.allocate_exact_size(vec2(width, 160.0), Sense::hover());
         let (verdict, colour) = match score.stars() {
-            _ if session.altered => ("Sandbox raid", theme::SKY),
+            _ if playback.is_altered() => ("Sandbox raid", theme::SKY),
             0 => ("Defeat", theme::BAD),
             3 => ("Total victory!", theme::GOLD),
             _ => ("Victory!", theme::GOLD),
         };
         theme::outlined(ui.painter(), rect.center_top(), Align2::CENTER_TOP, verdict, 38.0, colour);
-        let earned = ((session.overrun - RESULT_DELAY) / STAR_DELAY).min(session.stars().into());
-        widgets::stars(ui.painter(), &mut shell.art, rect.center_bottom() - vec2(0.0, 52.0), 92.0, earned);
+        let earned = ((afterglow - RESULT_DELAY) / STAR_DELAY).min(playback.stars().into());
+        icons::stars(ui.painter(), art, rect.center_bottom() - vec2(0.0, 52.0), 92.0, earned);
         let time = raid.now() - score.started_at.unwrap_or(raid.now());
         ui.heading(format!("{}% destroyed in {time}", score.destruction()));
         ui.weak(match score.ending {
-            _ if session.altered => "A raid that was rewound or altered earns no stars.",
-            _ if !session.counts(shell) => "With a plan, other rules or another wall cost, stars are not kept.",
+            _ if playback.is_altered() => "Once a raid is rewound or altered, it earns no more stars.",
+            _ if !playback.stars_count() => "With a plan, other rules or another wall cost, stars are not kept.",
             Some(Ending::OutOfTime) => "Time ran out.",
             Some(Ending::OutOfTroops) => "Your last troop has fallen.",
             Some(Ending::Surrendered) => "You surrendered.",
@@ -98,20 +123,20 @@ fn result(ui: &mut Ui, session: &mut Session, shell: &mut Shell) {
         };
         if item(
             ui,
-            if session.is_from_editor() { "Edit" } else { "Leave" },
+            if playback.is_playtest() { "Edit" } else { "Leave" },
             Tone::Plain,
-            if session.is_from_editor() { Key::P } else { Key::M },
+            if playback.is_playtest() { Key::P } else { Key::M },
         ) {
-            shell.go(Go::Back);
+            outbox.go(way_back(playback));
         }
         if item(ui, "Replay", Tone::Plain, Key::W) {
-            shell.go(Go::Watch(Box::new(Replay::of(&session.raid))));
+            outbox.go(Go::Watch(Box::new(Replay::of(raid))));
         }
         if item(ui, "Retry", if next.is_some() { Tone::Plain } else { Tone::Go }, Key::R) {
-            retry(session, shell);
+            outbox.go(Go::Play(retry));
         }
         if let Some(next) = next.filter(|_| item(ui, "Next level", Tone::Go, Key::Enter)) {
-            shell.go(Go::Play(Request::of(next)));
+            outbox.go(Go::Play(RaidRequest::of(next)));
         }
     });
 }

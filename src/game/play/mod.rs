@@ -4,63 +4,82 @@ mod cards;
 mod debugger;
 mod dialogs;
 mod map;
-mod request;
-mod session;
+mod pointer;
 mod status;
 mod timeline;
 
-use bevy::{prelude::*, window::RequestRedraw};
-use bevy_egui::{EguiContexts, EguiPrimaryContextPass, egui::Key};
+use bevy::prelude::*;
+use bevy_egui::{EguiPrimaryContextPass, egui::Key};
 
-pub use self::{
-    request::{Quarry, Request},
-    session::Session,
-};
 use super::{
-    Paint,
-    hud::{Gestures, pressed},
-    shell::{Go, Screen, Shell, reload_rules, root_ui},
+    hud::{Paint, RootUi, WindowTitle, is_behind_dialog, pressed},
+    messages::{Go, LevelChoice, Menu, Outbox},
+    playback::{Advance, Playback, RaidFiles, RaidOpened},
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, (follow_files.after(reload_rules), run_ticks).chain().run_if(in_state(Screen::Raid)))
-        .add_systems(EguiPrimaryContextPass, show.in_set(Paint::Screen).run_if(in_state(Screen::Raid)));
+    // Panels take their room first, and the map has what is left.
+    let painting = (
+        debugger::panel,
+        timeline::keys,
+        timeline::panel,
+        pointer::use_pointer,
+        map::draw,
+        status::show,
+        cards::show,
+        dialogs::show,
+        finish_frame,
+    );
+    app.add_plugins((debugger::plugin, pointer::plugin, map::plugin, status::plugin, dialogs::plugin))
+        .configure_sets(Update, Follow.after(Advance).run_if(resource_exists::<Playback>))
+        .add_systems(
+            EguiPrimaryContextPass,
+            painting.chain().in_set(Paint::Screen).run_if(resource_exists::<Playback>),
+        );
 }
 
-fn follow_files(mut session: ResMut<Session>, mut shell: ResMut<Shell>) {
-    session.follow_files(&mut shell);
-}
+/// The systems that bring the screen's own state up to date with the raid.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+struct Follow;
 
-fn run_ticks(
-    mut session: ResMut<Session>,
-    mut shell: ResMut<Shell>,
-    time: Res<Time<Real>>,
-    mut redraw: MessageWriter<RequestRedraw>,
+/// A system that puts a resource back as it starts, for a new raid.
+fn reset<R: Resource<Mutability = bevy::ecs::component::Mutable> + Default>(
+    mut opened: MessageReader<RaidOpened>,
+    mut resource: ResMut<R>,
 ) {
-    if session.advance(time.delta_secs(), &mut shell) {
-        redraw.write(RequestRedraw);
+    if opened.read().count() > 0 {
+        *resource = R::default();
     }
 }
 
-fn show(mut contexts: EguiContexts, mut session: ResMut<Session>, mut shell: ResMut<Shell>) {
-    let (Some(mut ui), session, shell) = (root_ui(&mut contexts), &mut *session, &mut *shell) else { return };
-    let (ctx, was_running) = (ui.ctx().clone(), session.is_running());
-    if pressed(&ctx, Key::F) {
-        session.toggle_debugger();
+/// To the editor if that started the raid, or else to the menu that it came from.
+fn way_back(playback: &Playback) -> Go {
+    Go::Back(match playback.request().map(|request| &request.level) {
+        Some(LevelChoice::Campaign(_)) => Menu::Levels,
+        Some(_) => Menu::Title,
+        None => Menu::Replays,
+    })
+}
+
+fn finish_frame(
+    ui: Res<RootUi>,
+    mut playback: ResMut<Playback>,
+    files: Res<RaidFiles>,
+    mut title: ResMut<WindowTitle>,
+    mut outbox: Outbox,
+) {
+    if playback.is_playtest() && (pressed(ui.ctx(), Key::P) || pressed(ui.ctx(), Key::F5)) {
+        outbox.go(way_back(&playback));
     }
-    if session.is_from_editor() && (pressed(&ctx, Key::P) || pressed(&ctx, Key::F5)) {
-        shell.go(Go::Back);
-    }
-    timeline::keys(&ctx, session);
-    debugger::panel(&mut ui, session, shell);
-    timeline::panel(&mut ui, session, shell);
-    let gestures = Gestures::of_rest(&mut ui);
-    map::show(&ui, &gestures, session, shell);
-    status::show(&ctx, session, shell);
-    cards::show(&ctx, session, shell);
-    dialogs::show(&ctx, session, shell);
-    shell.title = session.title();
-    if (session.is_running() && !was_running) || session.cursor() != session.raid.now() {
-        ctx.request_repaint();
+    playback.is_held = is_behind_dialog(ui.ctx());
+    let raid = playback.raid();
+    let state = match (&files.error, playback.paused) {
+        (Some(_), _) => " (has errors)",
+        (None, true) => " (paused)",
+        (None, false) => "",
+    };
+    title.0 = format!("{}: {}% at {}{state}", raid.level().title(), raid.score().destruction(), raid.now());
+    if playback.needs_frame() {
+        ui.ctx().request_repaint();
     }
 }

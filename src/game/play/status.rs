@@ -1,61 +1,103 @@
 //! What floats along the top of a raid: stars, the clock, buttons, and a guide for the first moves.
 
+use bevy::prelude::{App, IntoScheduleConfigs, MessageReader, Res, ResMut, Resource, Update};
 use bevy_egui::egui::*;
 
 use super::{
-    Quarry, Session, cards,
-    session::{Mode, SPEEDS},
+    Follow, cards, debugger::Debugger, dialogs::Dialogs, map::MapView, pointer::Hand, reset, timeline, way_back,
 };
 use crate::{
     game::{
         hud::{
+            RootUi,
             theme::{self, Tone},
-            widgets,
         },
-        shell::{Go, Shell},
+        messages::Outbox,
+        playback::{Playback, RaidEvent, RaidFiles, SPEEDS},
+        scene::{Art, View, icons},
     },
-    level::campaign,
+    lattice::Point,
+    raid::Event,
     rules::Ticks,
+    source::shown,
 };
 
-pub(super) fn show(ctx: &Context, session: &mut Session, shell: &mut Shell) {
-    let room = session.view.rect.shrink(8.0);
+/// The most characters of a level's hint that are shown.
+const LONGEST_HINT: usize = 400;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<LatestStar>().add_systems(Update, (reset::<LatestStar>, note_stars).chain().in_set(Follow));
+}
+
+/// When a star was last seen to be earned, so that it can pop.
+#[derive(Resource, Default)]
+pub(super) struct LatestStar(Option<Ticks>);
+
+fn note_stars(mut events: MessageReader<RaidEvent>, mut latest: ResMut<LatestStar>) {
+    for &message in events.read() {
+        match message {
+            RaidEvent::Happened { tick, event: Event::Star } => latest.0 = Some(tick),
+            RaidEvent::Happened { .. } => {}
+            RaidEvent::Jumped => latest.0 = None,
+        }
+    }
+}
+
+#[expect(clippy::too_many_arguments, reason = "a Bevy system")]
+pub(super) fn show(
+    ui: Res<RootUi>,
+    view: Res<MapView>,
+    files: Res<RaidFiles>,
+    hand: Res<Hand>,
+    latest_star: Res<LatestStar>,
+    mut playback: ResMut<Playback>,
+    mut debugger: ResMut<Debugger>,
+    mut dialogs: ResMut<Dialogs>,
+    mut art: ResMut<Art>,
+    mut outbox: Outbox,
+) {
+    let ctx = ui.ctx();
+    let room = view.rect.shrink(8.0);
     let float = |name: &str, pivot: Align2, down: f32| {
         Area::new(Id::new(name)).pivot(pivot).fixed_pos(pivot.pos_in_rect(&room) + vec2(0.0, down))
     };
-    float("score", Align2::LEFT_TOP, 0.0).show(ctx, |ui| theme::card().show(ui, |ui| score(ui, session, shell)));
-    float("buttons", Align2::RIGHT_TOP, 0.0).show(ctx, |ui| ui.horizontal(|ui| buttons(ui, session, shell)));
-    if let Some(error) = &session.broken {
+    float("score", Align2::LEFT_TOP, 0.0)
+        .show(ctx, |ui| theme::card().show(ui, |ui| score(ui, &playback, &latest_star, &mut art)));
+    float("buttons", Align2::RIGHT_TOP, 0.0).show(ctx, |ui| {
+        ui.horizontal(|ui| buttons(ui, &mut playback, &mut debugger, &mut dialogs, &mut art, &mut outbox))
+    });
+    if let Some(error) = &files.error {
         float("broken", Align2::LEFT_TOP, 84.0).show(ctx, |ui| {
             theme::card().show(ui, |ui| {
                 ui.colored_label(theme::GOLD, "The saved file has errors. This is the last good version.");
                 theme::error_text(ui, &error.to_string());
             })
         });
-    } else if let Some((advice, colour)) = advice(session) {
+    } else if let Some((advice, colour)) = advice(&playback, &hand, debugger.is_open) {
         let is_wide = room.width() > 1_000.0;
         float("advice", Align2::CENTER_TOP, if is_wide { 0.0 } else { 84.0 }).interactable(false).show(ctx, |ui| {
             let width = (room.width() - if is_wide { 620.0 } else { 60.0 }).clamp(60.0, 520.0);
-            let text =
-                ui.painter().layout(advice.chars().take(400).collect(), FontId::proportional(15.0), colour, width);
+            let text = ui.painter().layout(advice, FontId::proportional(15.0), colour, width);
             theme::card().show(ui, |ui| ui.label(text))
         });
     }
-    guide(ctx, session, shell);
+    if !debugger.is_open && cards::in_hand(&playback, &hand).is_some() {
+        guide(ctx, &playback, &view, &mut art);
+    }
 }
 
-fn score(ui: &mut Ui, session: &Session, shell: &mut Shell) {
-    let (score, now) = (session.raid.score(), session.raid.now());
+fn score(ui: &mut Ui, playback: &Playback, latest_star: &LatestStar, art: &mut Art) {
+    let (score, now) = (playback.raid().score(), playback.raid().now());
     let (rect, _) = ui.allocate_exact_size(vec2(250.0, 58.0), Sense::hover());
     let mut name =
-        text::LayoutJob::simple_singleline(session.raid.level().title(), FontId::proportional(15.0), theme::TEXT);
+        text::LayoutJob::simple_singleline(playback.raid().level().title(), FontId::proportional(15.0), theme::TEXT);
     name.wrap = text::TextWrapping::truncate_at_width(rect.width());
     let painter = ui.painter();
     painter.galley(rect.min - vec2(0.0, 2.0), painter.layout_job(name), theme::TEXT);
     let row = rect.bottom() - 18.0;
-    let popping = ((session.time() - session.starred_at.0 as f32 + 2.0) / 10.0).clamp(0.1, 1.0);
-    let earned = f32::from(session.stars()) - 1.0 + if session.paused { 1.0 } else { popping };
-    widgets::stars(painter, &mut shell.art, pos2(rect.left() + 46.0, row), 30.0, earned);
+    let popping = latest_star.0.map_or(1.0, |tick| ((playback.time() - tick.0 as f32 + 1.0) / 10.0).clamp(0.1, 1.0));
+    let earned = f32::from(playback.stars()) - 1.0 + if playback.paused { 1.0 } else { popping };
+    icons::stars(painter, art, pos2(rect.left() + 46.0, row), 30.0, earned);
     let big = FontId::proportional(23.0);
     painter.text(
         pos2(rect.left() + 160.0, row),
@@ -66,7 +108,7 @@ fn score(ui: &mut Ui, session: &Session, shell: &mut Shell) {
     );
     // Rounded up, so that the clock starts at 3:00 and the raid ends at 0:00.
     let left = score.time_left(now) + Ticks(Ticks::PER_SECOND - 1);
-    shell.art.icon(painter, "clock", pos2(rect.left() + 186.0, row), 24.0);
+    art.icon(painter, "clock", pos2(rect.left() + 186.0, row), 24.0);
     painter.text(
         pos2(rect.right(), row),
         Align2::RIGHT_CENTER,
@@ -76,77 +118,88 @@ fn score(ui: &mut Ui, session: &Session, shell: &mut Shell) {
     );
 }
 
-fn buttons(ui: &mut Ui, session: &mut Session, shell: &mut Shell) {
+fn buttons(
+    ui: &mut Ui,
+    playback: &mut Playback,
+    debugger: &mut Debugger,
+    dialogs: &mut Dialogs,
+    art: &mut Art,
+    outbox: &mut Outbox,
+) {
     let text_button = |ui: &mut Ui, text: &str, width: f32, tone: Tone, tip: &str| {
         theme::sized_button(ui, text, tone, vec2(width, 34.0)).on_hover_text(tip).clicked()
     };
     ui.spacing_mut().item_spacing.x = 4.0;
-    if !super::timeline::is_shown(session) {
-        let (icon, tone) = if session.paused { ("play", Tone::Go) } else { ("pause", Tone::Plain) };
-        session.paused ^= widgets::icon_button(ui, &mut shell.art, icon, tone, "Pause (Space)");
-        if text_button(ui, &format!("{}×", SPEEDS[session.speed]), 52.0, Tone::Plain, "Speed (- and +)") {
-            session.speed = if (2..4).contains(&session.speed) { session.speed + 1 } else { 2 };
+    if !timeline::is_shown(playback, debugger) {
+        let (icon, tone) = if playback.paused { ("play", Tone::Go) } else { ("pause", Tone::Plain) };
+        playback.paused ^= icons::icon_button(ui, art, icon, tone, "Pause (Space)");
+        if text_button(ui, &format!("{}×", SPEEDS[playback.speed]), 52.0, Tone::Plain, "Speed (- and +)") {
+            playback.speed = if (2..4).contains(&playback.speed) { playback.speed + 1 } else { 2 };
         }
     }
     if text_button(
         ui,
         "Field",
         60.0,
-        if session.debugger.is_open { Tone::Go } else { Tone::Plain },
+        if debugger.is_open { Tone::Go } else { Tone::Plain },
         "The flow-field debugger (F)",
     ) {
-        session.toggle_debugger();
+        debugger.is_open = !debugger.is_open;
+        ui.ctx().request_repaint();
     }
-    if session.is_from_editor() && text_button(ui, "Edit", 54.0, Tone::Go, "Back to the editor (P)") {
-        shell.go(Go::Back);
+    if playback.is_playtest() && text_button(ui, "Edit", 54.0, Tone::Go, "Back to the editor (P)") {
+        outbox.go(way_back(playback));
     }
-    session.shows_menu |= text_button(ui, "Menu", 62.0, Tone::Plain, "Surrender, retry or leave (Esc)");
+    dialogs.shows_menu |= text_button(ui, "Menu", 62.0, Tone::Plain, "Surrender, retry or leave (Esc)");
 }
 
-fn is_first_raid(session: &Session) -> bool {
-    matches!(session.request().map(|it| &it.quarry), Some(Quarry::Campaign(level)) if campaign::key(level) == "first-raid")
+fn is_first_raid(playback: &Playback) -> bool {
+    playback.request().and_then(|request| request.campaign_key()) == Some("first-raid")
 }
 
-fn advice(session: &Session) -> Option<(String, Color32)> {
-    let (raid, deployed) = (&session.raid, session.raid.troops_deployed());
-    let text = match &session.mode {
-        Mode::Watching { .. } => {
-            let divergence = session.divergence()?;
-            let tense =
-                if raid.now() < divergence.0 { "From the red mark on, this will not be" } else { "This is no longer" };
-            return Some((format!("{tense} the raid that was recorded: {divergence}."), theme::BAD));
-        }
+fn has_orders(playback: &Playback) -> bool {
+    let (done, to_come) = playback.raid().orders();
+    !done.is_empty() || !to_come.is_empty()
+}
 
-        _ if session.debugger.is_open || raid.is_over() || session.hand.is_posed => return None,
-        _ if raid.orders() == (&[][..], &[][..]) => raid.level().layout.hint.clone(),
-        _ if !is_first_raid(session) => return None,
-        _ if deployed < 5 => "Hold the button, or drag, to pour troops.".into(),
-        _ if session.hand.card == 0 => "Press 2, or click the next card, for archers.".into(),
-        _ => "Half the base, the town hall and all of it earn a star each.".into(),
+fn advice(playback: &Playback, hand: &Hand, is_debugging: bool) -> Option<(String, Color32)> {
+    let raid = playback.raid();
+    if playback.request().is_none() {
+        let divergence = playback.divergence()?;
+        let tense =
+            if raid.now() < divergence.0 { "From the red mark on, this will not be" } else { "This is no longer" };
+        return Some((format!("{tense} the raid that was recorded: {divergence}."), theme::BAD));
+    }
+    let text = if is_debugging || raid.is_over() || playback.is_posed() {
+        return None;
+    } else if !has_orders(playback) {
+        shown(&raid.level().layout.hint, LONGEST_HINT)
+    } else if !is_first_raid(playback) {
+        return None;
+    } else if raid.troops_deployed() < 5 {
+        "Hold the button, or drag, to pour troops.".into()
+    } else if hand.card == 0 {
+        "Press 2, or click the next card, for archers.".into()
+    } else {
+        "Half the base, the town hall and all of it earn a star each.".into()
     };
     (!text.is_empty()).then_some((text, theme::TEXT))
 }
 
 /// A hand that taps where the very first troop could go.
-fn guide(ctx: &Context, session: &Session, shell: &mut Shell) {
-    let has_begun = session.raid.orders() != (&[][..], &[][..]);
-    if has_begun
-        || !is_first_raid(session)
-        || session.hand.is_posed
-        || session.debugger.is_open
-        || cards::in_hand(session).is_none()
-    {
+fn guide(ctx: &Context, playback: &Playback, view: &View, art: &mut Art) {
+    if has_orders(playback) || !is_first_raid(playback) || playback.is_posed() {
         return;
     }
-    let size = session.raid.level().layout.size;
-    let at = session.view.screen(crate::lattice::Point::new(size.width, 2 * size.height - 2));
+    let size = playback.raid().level().layout.size;
+    let at = view.screen(Point::new(size.width, 2 * size.height - 2));
     // It taps for a while after the pointer last moved, and then lets the window rest.
     let (time, idle) =
         ctx.input(|input| (input.time as f32, input.pointer.time_since_last_movement().min(input.time as f32)));
     let (painter, beat) =
         (ctx.layer_painter(LayerId::background()), if idle < 20.0 { (time * 0.9).fract() } else { 0.5 });
     painter.circle_stroke(at, 8.0 + 30.0 * beat, (3.0, theme::veil(Color32::WHITE, 1.0 - beat)));
-    shell.art.icon(&painter, "pointer", at + Vec2::splat(10.0 * (beat * std::f32::consts::PI).sin()), 62.0);
+    art.icon(&painter, "pointer", at + Vec2::splat(10.0 * (beat * std::f32::consts::PI).sin()), 62.0);
     theme::outlined(
         &painter,
         at + vec2(-16.0, 14.0),

@@ -44,6 +44,7 @@ fn drawing(file: &ArtFile, sprite: Sprite) -> Option<Drawing> {
     Drawing::new(tree, vec2(left, top), width)
 }
 
+#[derive(bevy::prelude::Resource)]
 pub struct Art {
     /// Where a rules file's own pictures are.
     folder: PathBuf,

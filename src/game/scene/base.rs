@@ -9,8 +9,8 @@ use crate::{
     game::hud::theme::{self, veil},
     lattice::{Class, Tile},
     level::{Layout, Placed},
-    raid::{Building, Defence, Health, Raid, TrapState},
-    rules::{Grade, Rules, Ticks},
+    raid::{BuildingView, Health, Raid, TrapState},
+    rules::{Effect, Grade, Rules, Ticks},
 };
 
 const AIMS: [&str; 16] = [
@@ -30,7 +30,7 @@ const WALL_COLOURS: [Color32; 5] = [
 ];
 
 /// How a building stands in a raid, if there is one.
-type State<'a> = Option<(&'a Building, Option<&'a Defence>)>;
+type State<'a> = Option<BuildingView<'a>>;
 
 /// A base as it was laid out, or as a raid has left it.
 #[derive(Clone, Copy)]
@@ -75,7 +75,7 @@ impl<'a> Base<'a> {
         };
         match self.raid {
             Some((raid, _)) => {
-                raid.buildings().filter(|(it, _)| shows(&it.placed)).map(|it| (it.0.placed, Some(it))).collect()
+                raid.buildings().filter(|it| shows(&it.placed)).map(|it| (it.placed, Some(it))).collect()
             }
             None => self
                 .layout
@@ -124,7 +124,7 @@ impl<'a> Base<'a> {
         for (placed, state) in self.buildings(stage) {
             let (footprint, (picture, size)) = (placed.footprint(self.rules), pictures[placed.kind.index()]);
             let pose = Pose::at(footprint.centre());
-            if state.is_some_and(|(it, _)| !it.health.is_alive()) {
+            if state.is_some_and(|it| !it.health.is_alive()) {
                 let heap = if scatter(placed.at) < 0.5 { "building" } else { "building2" };
                 stage.put(
                     rubble.pose(heap),
@@ -175,7 +175,9 @@ impl<'a> Base<'a> {
                 TrapState::Hidden if self.shows_traps => pose.faded(if self.raid.is_some() { 0.6 } else { 1.0 }),
                 TrapState::Lit(_) => Pose { flash: 0.5 + 0.5 * (self.since(Some(Ticks(0))) * 2.0).sin(), ..pose },
                 TrapState::Spent(at)
-                    if self.rules[placed.kind].trap().is_some_and(|it| it.throws[placed.grade] > 0) =>
+                    if self.rules[placed.kind]
+                        .trap()
+                        .is_some_and(|it| it.effects.iter().any(|it| matches!(it, Effect::Throw(_)))) =>
                 {
                     pose.faded(2.0 - self.since(Some(at)) / 20.0)
                 }
@@ -190,7 +192,7 @@ impl<'a> Base<'a> {
     }
 
     fn draw_building(&self, stage: &mut Stage, placed: Placed, (picture, size): (Picture, f32), state: State) {
-        let (footprint, health) = (placed.footprint(self.rules), state.map(|(it, _)| it.health));
+        let (footprint, health) = (placed.footprint(self.rules), state.map(|it| it.health));
         let fallen = health.filter(|it| !it.is_alive()).map_or(0.0, |it| self.since(it.hurt_at) / COLLAPSE);
         if fallen >= 1.0 {
             return;
@@ -204,7 +206,7 @@ impl<'a> Base<'a> {
         }
         stage.put(picture.graded("body", placed.grade), pose);
         if self.rules[placed.kind].weapon().is_some() {
-            let defence = state.and_then(|(_, defence)| defence);
+            let defence = state.and_then(|it| it.defence);
             let heading = defence.and_then(|it| it.aimed_at).map(|at| Place::from(at).0 - pose.at.0);
             let angle = heading.map_or(scatter(placed.at) * TAU / 4.0, |it| it.angle());
             let kick = (1.0 - self.since(defence.and_then(|it| it.fired_at)) / 5.0).max(0.0);

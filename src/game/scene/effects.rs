@@ -4,10 +4,12 @@ use bevy_egui::egui::{Color32, Vec2, vec2};
 
 use super::{Place, Pose, Stage, scatter, troops::ALTITUDE};
 use crate::{
+    field::TerrainChanged,
     game::hud::theme::veil,
     lattice::Moves,
-    raid::{Event, Raid, TerrainChanged},
-    rules::{Hits, Length, TroopKind, Unit},
+    level::Level,
+    raid::{Blow, Cause, Event, Raid},
+    rules::{self, Hits, Length, Ticks, TroopKind, Unit},
 };
 
 /// More than this at once would cost frames and add nothing.
@@ -37,81 +39,83 @@ struct Effect {
 }
 
 #[derive(Default)]
-pub struct Effects(Vec<Effect>);
+pub struct Effects {
+    alive: Vec<Effect>,
+    /// The tick of the latest event.
+    latest: Ticks,
+}
 
 impl Effects {
-    /// Starts the effects for the raid's latest tick.
-    pub fn observe(&mut self, raid: &Raid) {
-        let (level, born) = (raid.level(), raid.now().0 as f32 - 1.0);
-        self.0.retain(|effect| born < effect.born + effect.life);
-        let centre =
-            |id: crate::lattice::BuildingId| level.layout.buildings[id.index()].footprint(&level.rules).centre();
-        for event in raid.events() {
-            let mut add = |look, at: Place, height, drift, life| {
-                self.0.extend((self.0.len() < MOST_EFFECTS).then_some(Effect { look, at, height, drift, born, life }));
-            };
-            let mut burst = |at: Place, fire: f32, puffs: u32, spread: f32| {
-                for nth in 0..puffs {
-                    let roll = scatter((at.point(), nth));
-                    let drift = Vec2::angled((nth as f32 + roll) / puffs as f32 * 6.3) * spread * (0.6 + 0.4 * roll);
-                    add(
-                        Look::Puff("dust", 0.7 + spread * 0.3),
-                        Place(at.0 + drift * 0.4),
-                        10.0 + 30.0 * roll,
-                        drift * 0.7,
-                        14.0 + 10.0 * roll,
-                    );
-                }
-                if fire > 0.0 {
-                    add(Look::Puff("blast", fire), at, 45.0 * fire, Vec2::ZERO, 9.0);
-                }
-            };
-            match *event {
-                Event::Terrain(TerrainChanged::BuildingFell(id)) => burst(centre(id).into(), 1.4, 9, 3.2),
-                Event::Terrain(TerrainChanged::WallFell(tile)) => burst(tile.centre().into(), 0.0, 4, 1.2),
-                Event::Blast(point) => burst(point.into(), 1.4, 5, 2.0),
-                Event::TrapWentOff(id) => {
-                    let placed = level.layout.buildings[id.index()];
-                    let explodes = level.rules[placed.kind].trap().is_some_and(|trap| trap.blow[placed.grade].0 > 0);
-                    let size = level.rules[placed.kind].size as f32;
-                    if explodes {
-                        burst(centre(id).into(), 1.0 + size * 0.6, 8, 5.0)
-                    } else {
-                        burst(centre(id).into(), 0.0, 4, 1.0)
-                    }
-                }
-                Event::Landed(shot) => match level.rules[level.layout.buildings[shot.from.index()].kind].weapon() {
-                    Some(weapon) if weapon.splash.0 > 0 && shot.layer == Hits::Ground => {
-                        burst(
-                            shot.to.into(),
-                            weapon.splash.tiles() as f32 * 0.7,
-                            if weapon.lobbed { 5 } else { 0 },
-                            2.0,
-                        );
-                    }
-                    _ => {
-                        let height = if shot.layer == Hits::Air { ALTITUDE + 70.0 } else { 45.0 };
-                        add(Look::Puff("flash", 0.9), shot.to.into(), height, Vec2::ZERO, 4.0);
-                    }
-                },
-                Event::Deployed(point) => add(Look::Ripple, point.into(), 0.0, Vec2::ZERO, 8.0),
-                Event::TroopLost { kind, at, thrown: true } => {
-                    add(Look::Thrown(kind), at.into(), 0.0, vec2(-9.0, 6.0), 22.0)
-                }
-                Event::TroopLost { kind, at, .. } => {
-                    let height = if level.rules[kind].aim.moves == Moves::Flies { ALTITUDE } else { 0.0 };
-                    add(Look::Fall(kind), at.into(), height, Vec2::ZERO, 12.0);
-                    add(Look::Puff("dust", 0.6), at.into(), 30.0, Vec2::ZERO, 10.0);
-                }
-                _ => {}
+    /// Starts the effects for something that happened in a tick.
+    pub fn start(&mut self, tick: Ticks, event: Event, level: &Level) {
+        if std::mem::replace(&mut self.latest, tick) != tick {
+            self.alive.retain(|effect| (tick.0 as f32) < effect.born + effect.life);
+        }
+        match event {
+            Event::Terrain(TerrainChanged::BuildingFell(building)) => {
+                self.burst(building.body.centre.into(), 1.4, 9, 3.2)
             }
+            Event::Terrain(TerrainChanged::WallFell(tile)) => self.burst(tile.centre().into(), 0.0, 4, 1.2),
+            Event::Exploded(point) => self.burst(point.into(), 1.4, 5, 2.0),
+            Event::TrapWentOff(id) => {
+                let placed = level.layout.buildings[id.index()];
+                let rule = &level.rules[placed.kind];
+                let centre = placed.footprint(&level.rules).centre().into();
+                if rule.trap().is_some_and(|trap| trap.effects.iter().any(|it| matches!(it, rules::Effect::Damage(_))))
+                {
+                    self.burst(centre, 1.0 + rule.size as f32 * 0.6, 8, 5.0);
+                } else {
+                    self.burst(centre, 0.0, 4, 1.0);
+                }
+            }
+            Event::Landed(shot) => self.impact(shot, level),
+            Event::Deployed { point, .. } => self.add(Look::Ripple, point.into(), 0.0, Vec2::ZERO, 8.0),
+            Event::TroopLost { troop, at, is_thrown: true, .. } => {
+                self.add(Look::Thrown(troop.kind), at.into(), 0.0, vec2(-9.0, 6.0), 22.0);
+            }
+            Event::TroopLost { troop, at, .. } => {
+                let height = if level.rules[troop.kind].aim.moves == Moves::Flies { ALTITUDE } else { 0.0 };
+                self.add(Look::Fall(troop.kind), at.into(), height, Vec2::ZERO, 12.0);
+                self.add(Look::Puff("dust", 0.6), at.into(), 30.0, Vec2::ZERO, 10.0);
+            }
+            _ => {}
+        }
+    }
+
+    fn impact(&mut self, shot: Blow, level: &Level) {
+        let Some(weapon) = shot.by.weapon(level) else { return };
+        if weapon.splash.0 > 0 && shot.layer == Hits::Ground {
+            self.burst(shot.to.into(), weapon.splash.tiles() as f32 * 0.7, if weapon.lobbed { 5 } else { 0 }, 2.0);
+        } else {
+            let height = if shot.layer == Hits::Air { ALTITUDE + 70.0 } else { 45.0 };
+            let size = if matches!(shot.by, Cause::Troop(_)) { 0.4 } else { 0.9 };
+            self.add(Look::Puff("flash", size), shot.to.into(), height, Vec2::ZERO, 4.0);
+        }
+    }
+
+    fn add(&mut self, look: Look, at: Place, height: f32, drift: Vec2, life: f32) {
+        if self.alive.len() < MOST_EFFECTS {
+            self.alive.push(Effect { look, at, height, drift, born: self.latest.0 as f32, life });
+        }
+    }
+
+    /// A ball of fire of this size, and so many puffs of dust that fly `spread` lattice points.
+    fn burst(&mut self, at: Place, fire: f32, puffs: u32, spread: f32) {
+        for nth in 0..puffs {
+            let roll = scatter((at.point(), nth));
+            let drift = Vec2::angled((nth as f32 + roll) / puffs as f32 * 6.3) * spread * (0.6 + 0.4 * roll);
+            let look = Look::Puff("dust", 0.7 + spread * 0.3);
+            self.add(look, Place(at.0 + drift * 0.4), 10.0 + 30.0 * roll, drift * 0.7, 14.0 + 10.0 * roll);
+        }
+        if fire > 0.0 {
+            self.add(Look::Puff("blast", fire), at, 45.0 * fire, Vec2::ZERO, 9.0);
         }
     }
 
     /// Queues the effects alive at `time`, in ticks.
     pub fn draw(&self, stage: &mut Stage, raid: &Raid, time: f32) {
         let effects = stage.art.built_in("effects");
-        for effect in &self.0 {
+        for effect in &self.alive {
             let age = ((time - effect.born) / effect.life).max(0.0);
             let (eased, left) = (age * (2.0 - age), 1.0 - age);
             let pose = Pose::at(Place(effect.at.0 + effect.drift * eased));

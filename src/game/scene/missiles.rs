@@ -5,9 +5,13 @@ use bevy_egui::egui::{Color32, vec2};
 use super::{Place, Pose, Stage, art::Picture, scatter, troops::ALTITUDE};
 use crate::{
     game::hud::theme::veil,
-    raid::Raid,
-    rules::{Grade, Hits, Length, Missile, SpellRule},
+    lattice::Moves,
+    raid::{Cause, Raid},
+    rules::{Effect, Hits, Length, Missile, SpellRule},
 };
+
+/// More than this at once would cost frames and add nothing.
+const MOST_SHOTS: usize = 1_500;
 
 /// A path through the air between two places, each with a height in the art's own pixels.
 pub(super) struct Flight {
@@ -38,28 +42,29 @@ impl Flight {
     }
 }
 
-/// Queues the defences' shots. `time` is in ticks.
+/// Queues the shots in flight. `time` is in ticks.
 pub fn draw_shots(stage: &mut Stage, raid: &Raid, time: f32) {
-    let (level, effects) = (raid.level(), stage.art.built_in("effects"));
-    for shot in raid.shots().iter().filter(|_| !raid.is_over()) {
-        let placed = level.layout.buildings[shot.from.index()];
-        let rule = &level.rules[placed.kind];
-        let Some(weapon) = rule.weapon().filter(|_| stage.shows(shot.to.into(), 1_500.0)) else { continue };
-        let (picture, size) = stage.art.of_building(rule);
-        let from = (placed.footprint(&level.rules).centre().into(), stage.art.muzzle(picture) * size);
-        let to = (
-            shot.to.into(),
-            if shot.layer == Hits::Air {
-                ALTITUDE + 70.0
-            } else if weapon.lobbed {
-                0.0
-            } else {
-                40.0
-            },
-        );
-        let flight = Flight { from, to, arc: if weapon.lobbed { 0.6 } else { 0.08 } };
-        let part = (time - shot.fired_at.0 as f32) / (shot.lands_at - shot.fired_at).0 as f32;
-        flight.draw(stage, effects, weapon.shot, part, 1.3);
+    let level = raid.level();
+    let effects = stage.art.built_in("effects");
+    for shot in raid.shots().iter().take(MOST_SHOTS).filter(|_| !raid.is_over()) {
+        let Some(weapon) = shot.by.weapon(level).filter(|_| stage.shows(shot.to.into(), 1_500.0)) else { continue };
+        let Some(missile) = weapon.shot else { continue };
+        let (muzzle, size) = match shot.by {
+            Cause::Building(id) => {
+                let (picture, size) = stage.art.of_building(&level.rules[level.layout.buildings[id.index()].kind]);
+                (stage.art.muzzle(picture) * size, 1.3)
+            }
+            Cause::Troop(troop) if level.rules[troop.kind].aim.moves == Moves::Flies => (ALTITUDE + 50.0, 0.8),
+            _ => (50.0, 0.8),
+        };
+        let (landing, arc) = match (shot.layer, weapon.lobbed) {
+            (Hits::Air, lobbed) => (ALTITUDE + 70.0, if lobbed { 0.6 } else { 0.08 }),
+            (_, true) => (0.0, 0.6),
+            (_, false) => (40.0, 0.08),
+        };
+        let flight = Flight { from: (shot.from.into(), muzzle), to: (shot.to.into(), landing), arc };
+        let part = (time - shot.struck_at.0 as f32) / (shot.lands_at - shot.struck_at).0 as f32;
+        flight.draw(stage, effects, missile, part, size);
         if weapon.lobbed {
             stage.put(effects.pose("shadow"), Pose { size: 0.7, ..Pose::at(flight.at(part).0) });
         }
@@ -68,11 +73,12 @@ pub fn draw_shots(stage: &mut Stage, raid: &Raid, time: f32) {
 
 /// The colour that a spell glows in, by what it does.
 pub fn spell_colour(rule: &SpellRule) -> Color32 {
-    match (rule.bridges_walls, rule.heal[Grade::default()].0 > 0) {
-        (true, _) => Color32::from_rgb(90, 255, 200),
-        (_, true) => Color32::from_rgb(255, 226, 90),
-        _ => Color32::from_rgb(206, 84, 255),
-    }
+    let colour = |effect: &Effect| match effect {
+        Effect::BridgeWalls => Some(Color32::from_rgb(90, 255, 200)),
+        Effect::Heal(_) => Some(Color32::from_rgb(255, 226, 90)),
+        _ => None,
+    };
+    rule.effects.iter().find_map(colour).unwrap_or(Color32::from_rgb(206, 84, 255))
 }
 
 /// Draws each spell's glow, and queues its rising sparks. Over a field, `is_plain` leaves only the rim.

@@ -4,11 +4,15 @@ mod art;
 mod atlas;
 mod base;
 mod effects;
+pub mod icons;
 mod missiles;
 mod stage;
 mod troops;
 mod turf;
 mod view;
+
+use bevy::prelude::*;
+use bevy_egui::EguiPrimaryContextPass;
 
 pub use self::{
     art::{Art, Sprite},
@@ -17,9 +21,29 @@ pub use self::{
     missiles::{draw_shots, draw_spells, spell_colour},
     stage::{Pose, Stage},
     troops::Motion,
-    turf::{MEADOW, Turf},
+    turf::Turf,
     view::{Place, View},
 };
+
+use super::{
+    hud::{Paint, RootUi},
+    messages::Outbox,
+    storage::RulesChanged,
+};
+
+pub(super) fn plugin(app: &mut App) {
+    let forget_art = |mut art: ResMut<Art>| art.forget_files();
+    app.add_systems(Update, forget_art.run_if(on_message::<RulesChanged>))
+        .add_systems(EguiPrimaryContextPass, (prepare_art.in_set(Paint::Prepare), report_art.in_set(Paint::Above)));
+}
+
+fn prepare_art(ui: Res<RootUi>, mut art: ResMut<Art>) {
+    art.begin_frame(ui.ctx());
+}
+
+fn report_art(mut art: ResMut<Art>, mut outbox: Outbox) {
+    art.take_errors().into_iter().for_each(|error| outbox.error(error));
+}
 
 /// A well-mixed fraction from 0 to 1 for each thing, the same in every frame. The raid's generator is never used.
 fn scatter(thing: impl std::hash::Hash) -> f32 {

@@ -6,7 +6,7 @@ use super::{Place, Pose, Stage, missiles, scatter};
 use crate::{
     game::hud::theme,
     lattice::Moves,
-    raid::{Raid, Spot, Task, TroopId, TroopView},
+    raid::{Raid, Spot, Task, Troop, TroopView},
     rules::{Percent, Unit},
 };
 
@@ -29,16 +29,16 @@ pub struct Motion(Vec<Option<Spot>>);
 impl Motion {
     /// Notes where the troops are, before a tick.
     pub fn remember(&mut self, raid: &Raid) {
-        for TroopView { troop, mover, .. } in raid.troops() {
-            let index = troop.id.0 as usize;
+        for troop in raid.troops() {
+            let index = troop.troop.id.0 as usize;
             self.0.resize(self.0.len().max(index + 1), None);
-            self.0[index] = Some(mover.spot());
+            self.0[index] = Some(troop.spot());
         }
     }
 
     /// Where a troop is drawn: `fraction` of the way through its last move, and a little aside from its fellows.
     pub fn place(&self, troop: TroopView, fraction: f32) -> Place {
-        let (id, now) = (troop.troop.id, troop.mover.spot());
+        let (id, now) = (troop.troop.id, troop.spot());
         let before = self.0.get(id.0 as usize).copied().flatten().unwrap_or(now);
         // Two irrational steps spread any run of ids evenly over the square.
         let aside = |step: f64| ((f64::from(id.0) * step).fract() as f32 - 0.5) * 0.8;
@@ -46,16 +46,16 @@ impl Motion {
     }
 
     /// The troop drawn nearest to a place on the screen, if any is under it.
-    pub fn troop_at(&self, raid: &Raid, view: &super::View, pointer: Pos2) -> Option<TroopId> {
+    pub fn troop_at(&self, raid: &Raid, view: &super::View, pointer: Pos2) -> Option<Troop> {
         let apart = |troop: TroopView| {
             let is_flying = raid.level().rules[troop.troop.kind].aim.moves == Moves::Flies;
             // Anywhere from its feet to its head counts.
             let (feet, height) =
                 (view.screen(self.place(troop, 1.0)), 90.0 + if is_flying { ALTITUDE + 80.0 } else { 0.0 });
-            (pos2(feet.x, pointer.y.clamp(feet.y - height * view.scale, feet.y)).distance(pointer), troop.troop.id)
+            (pos2(feet.x, pointer.y.clamp(feet.y - height * view.scale, feet.y)).distance(pointer), *troop.troop)
         };
         let near = raid.troops().map(apart).filter(|&(distance, _)| distance < (45.0 * view.scale).max(14.0));
-        near.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id)
+        near.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, troop)| troop)
     }
 
     /// Queues every troop in view. `time` is in ticks, and `fraction` the part of it since the last.
@@ -76,13 +76,13 @@ impl Motion {
             let heading =
                 target.map_or(Vec2::X, |it| stage.view.stretch(Place::from(it).0 - Place::from(mover.point).0));
             let side = usize::from(heading.y < -0.01);
-            let swing = task.swing().map(|it| it.0 as f32 + fraction);
+            let swing = view.next_blow().map(|due| (rule.weapon.interval.0 as f32 + time - due.0 as f32).max(0.0));
             // A thrower lets go early, so that its shot arrives as the blow lands.
-            let lead = if rule.shot.is_some() { SHOT_TICKS.min(rule.interval.0 as f32) } else { 2.0 };
-            let since_release = swing.map(|swing| (swing + lead) % rule.interval.0 as f32);
+            let lead = if rule.weapon.shot.is_some() { SHOT_TICKS.min(rule.weapon.interval.0 as f32) } else { 2.0 };
+            let since_release = swing.map(|swing| (swing + lead) % rule.weapon.interval.0 as f32);
             let pose = match since_release {
                 Some(since) if since < 5.0 => STRIKE[side][1],
-                Some(since) if since > rule.interval.0 as f32 * 0.5 => STRIKE[side][0],
+                Some(since) if since > rule.weapon.interval.0 as f32 * 0.5 => STRIKE[side][0],
                 Some(_) => WALK[side][0],
                 None if raid.is_over() => WALK[0][0],
                 None => WALK[side][(time * (0.2 + rule.speed.0 as f32 / 1_200.0) + phase) as usize % 4],
@@ -99,16 +99,17 @@ impl Motion {
                 stage.bar(at, lift + size * if bulk > 1.0 { 165.0 } else { 118.0 }, 56.0, *health, theme::GOOD);
             }
             let flash = health.hurt_at.map_or(0.0, |hurt| (0.8 - (time - hurt.0 as f32) / 4.0).max(0.0));
-            let tint = if mover.might > Percent::WHOLE { Color32::from_rgb(255, 190, 255) } else { Color32::WHITE };
+            let tint =
+                if view.boost().might > Percent::WHOLE { Color32::from_rgb(255, 190, 255) } else { Color32::WHITE };
             let squash = vec2(if heading.x < -0.01 { -1.0 } else { 1.0 }, 1.0);
             stage.put(
                 pictures[troop.kind.index()].graded(pose, troop.grade),
                 Pose { squash, flash, tint, ..stance.lifted(lift) },
             );
             let in_flight = swing
-                .map(|swing| (swing - rule.interval.0 as f32) / lead + 1.0)
+                .map(|swing| (swing - rule.weapon.interval.0 as f32) / lead + 1.0)
                 .filter(|&part| part >= 0.0 && !is_throng);
-            if let Some(((shot, target), part)) = rule.shot.zip(target).zip(in_flight) {
+            if let Some(((shot, target), part)) = rule.weapon.shot.zip(target).zip(in_flight) {
                 let to = at.toward(target.into(), 0.85);
                 missiles::Flight { from: (at, lift + 50.0), to: (to, 45.0), arc: 0.12 }
                     .draw(stage, effects, shot, part, 0.8);
@@ -125,7 +126,7 @@ fn hop(raid: &Raid, troop: TroopView) -> f32 {
     };
     let here = troop.mover.point;
     let Some(dir) = troop.mover.step else { return on_wall(here) };
-    let along = (Place::from(troop.mover.spot()).0 - Place::from(here).0).abs().max_elem();
+    let along = (Place::from(troop.spot()).0 - Place::from(here).0).abs().max_elem();
     let height = on_wall(here) * (1.0 - along) + on_wall(here.step(dir)) * along;
     height * (2.0 - height)
 }

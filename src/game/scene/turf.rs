@@ -9,8 +9,6 @@ use crate::{
     level::Layout,
 };
 
-/// The ground beyond the map, which is the colour that the window is cleared to.
-pub const MEADOW: Color32 = Color32::from_rgb(74, 140, 66);
 const GRASS: [Color32; 2] = [Color32::from_rgb(126, 196, 78), Color32::from_rgb(140, 205, 84)];
 const BORDER: Color32 = Color32::from_rgb(176, 208, 104);
 /// How many points the woods reach beyond the map.

@@ -162,20 +162,9 @@ impl View {
         }
         let is_dragged = response.dragged() && (main_button_pans || !response.dragged_by(PointerButton::Primary));
         let mut pan = if is_dragged { -response.drag_delta() } else { Vec2::ZERO };
-        let mut zoom = 1.0;
-        ctx.input(|input| {
-            let held = |key, arrow| f32::from(u8::from(input.key_down(key) || (arrows_pan && input.key_down(arrow))));
-            let heading = vec2(
-                held(Key::D, Key::ArrowRight) - held(Key::A, Key::ArrowLeft),
-                held(Key::S, Key::ArrowDown) - held(Key::W, Key::ArrowUp),
-            );
-            if gestures.has_keys && !input.modifiers.command {
-                pan += heading * PAN_SPEED * input.unstable_dt.min(0.05);
-            }
-            if gestures.hover.is_some() {
-                zoom = (input.smooth_scroll_delta.y * 0.003).exp() * input.zoom_delta();
-            }
-        });
+        let heading = gestures.pan_keys.letters + if arrows_pan { gestures.pan_keys.arrows } else { Vec2::ZERO };
+        pan += heading * PAN_SPEED * ctx.input(|input| input.unstable_dt.min(0.05)) - gestures.slide;
+        let mut zoom = gestures.zoom;
         zoom *= 1.4f32.powi(i32::from(pressed(ctx, Key::PageUp)) - i32::from(pressed(ctx, Key::PageDown)));
         if pan != Vec2::ZERO || zoom != 1.0 {
             let anchor = gestures.hover.unwrap_or(self.rect.center());

@@ -1,0 +1,190 @@
+//! The debugger: a field over the map, and a panel for a point, a troop, the log of changes and the sandbox.
+
+mod changes;
+mod sandbox;
+mod troop;
+
+use bevy::prelude::{App, IntoScheduleConfigs, MessageReader, Res, ResMut, Resource, Update};
+use bevy_egui::egui::*;
+
+use self::{sandbox::Sandbox, troop::Followed};
+use super::{Follow, map::MapView};
+use crate::{
+    game::{
+        hud::{RootUi, pressed, theme},
+        messages::Outbox,
+        overlay::{Layers, Overlay, Subject},
+        playback::{Playback, RaidOpened},
+        scene::{Base, Stage, View},
+    },
+    lattice::Point,
+    rules::Unit,
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.insert_resource(Debugger::new(false)).add_systems(Update, reset.in_set(Follow));
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Tab {
+    Ask,
+    Changes,
+    Sandbox,
+}
+
+#[derive(Resource)]
+pub(super) struct Debugger {
+    pub is_open: bool,
+    pub overlay: Overlay,
+    tab: Tab,
+    sandbox: Sandbox,
+    followed: Option<Followed>,
+}
+
+fn reset(mut opened: MessageReader<RaidOpened>, playback: Res<Playback>, mut debugger: ResMut<Debugger>) {
+    match opened.read().last() {
+        Some(RaidOpened::Afresh) => {
+            *debugger = Debugger::new(playback.request().is_some_and(|request| request.overlay));
+            let level = playback.raid().level();
+            if let Some(Unit::Troop(kind)) = level.layout.army.first().map(|squad| squad.unit) {
+                debugger.overlay.set_troop(kind, &level.rules);
+            }
+        }
+        Some(RaidOpened::Reloaded) => debugger.followed = None,
+        None => {}
+    }
+}
+
+impl Debugger {
+    fn new(is_open: bool) -> Self {
+        Self {
+            is_open,
+            overlay: Overlay::new(Layers::USUAL),
+            tab: Tab::Ask,
+            sandbox: Sandbox::default(),
+            followed: None,
+        }
+    }
+
+    pub fn lets_clicks_deploy(&self) -> bool {
+        !self.is_open || self.tab != Tab::Sandbox || self.sandbox.tool.is_none()
+    }
+
+    /// Looks at the field on show, unless the rules have no troop.
+    fn with_subject(&mut self, playback: &Playback, look: impl FnOnce(&mut Overlay, &Subject)) {
+        let raid = playback.raid();
+        let level = raid.level();
+        let Some(kind) = self.overlay.troop(&level.rules) else { return };
+        let followed = self.followed.as_ref().and_then(|it| raid.troop(it.id)).filter(|it| it.troop.kind == kind);
+        let from = followed.map_or(self.overlay.viewpoint(&level.layout), |it| it.mover.point);
+        let subject = Subject {
+            lookup: raid.lookup(level.rules[kind].aim, from),
+            layout: &level.layout,
+            rules: &level.rules,
+            version: playback.terrain_version(),
+            struck: &|point| raid.wall_struck_at(point).map(|wall| wall.tile),
+            changed: playback.inspection().map(|it| it.log.latest_points()),
+        };
+        look(&mut self.overlay, &subject);
+    }
+
+    /// Draws the field, with the base on it at this `opacity`.
+    pub fn draw(&mut self, stage: &mut Stage, playback: &Playback, pointed: Option<Point>, opacity: f32) {
+        self.overlay.probed = pointed.or(self.overlay.probed);
+        self.with_subject(playback, |overlay, subject| {
+            overlay.draw_under(stage, subject);
+            if opacity > 0.0 {
+                Base { opacity, shows_traps: true, ..Base::raided(playback.raid(), playback.time()) }
+                    .draw_upright(stage);
+                stage.flush();
+            }
+            overlay.draw_over(stage, subject);
+            if pointed.is_some() {
+                overlay.draw_probe(stage, subject);
+            }
+        });
+        if let Some(followed) = &mut self.followed {
+            followed.draw(stage, playback);
+        }
+    }
+
+    /// Uses the sandbox's tool or follows a troop where the map was pressed, and returns whether that took the press.
+    pub fn press(
+        &mut self,
+        playback: &mut Playback,
+        view: &View,
+        at: Pos2,
+        is_repeat: bool,
+        outbox: &mut Outbox,
+    ) -> bool {
+        let rules = playback.raid().level().rules.clone();
+        let Some(kind) = self.overlay.troop(&rules).filter(|_| self.is_open) else { return false };
+        if let Some(order) = self.sandbox.order(kind, view.place(at)).filter(|_| self.tab == Tab::Sandbox) {
+            playback.give(order).unwrap_or_else(|refusal| outbox.say(refusal));
+            return true;
+        }
+        let Some(troop) = playback.motion().troop_at(playback.raid(), view, at).filter(|_| !is_repeat) else {
+            return false;
+        };
+        self.overlay.set_troop(troop.kind, &rules);
+        self.followed = Some(Followed::new(troop.id));
+        self.tab = Tab::Ask;
+        true
+    }
+}
+
+pub(super) fn panel(
+    mut ui: ResMut<RootUi>,
+    mut playback: ResMut<Playback>,
+    mut debugger: ResMut<Debugger>,
+    mut view: ResMut<MapView>,
+    mut outbox: Outbox,
+) {
+    debugger.is_open ^= pressed(ui.ctx(), Key::F);
+    let rules = playback.raid().level().rules.clone();
+    let aim = debugger.overlay.troop(&rules).filter(|_| debugger.is_open).map(|kind| rules[kind].aim);
+    playback.inspect(aim.map(|aim| (aim, debugger.followed.as_ref().map(|it| it.id))));
+    if !debugger.is_open {
+        return;
+    }
+    Panel::right("debugger").frame(theme::panel()).exact_size(320.0).resizable(false).show(&mut ui, |ui| {
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            ui.horizontal(|ui| {
+                theme::section(ui, "Flow field");
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.checkbox(&mut view.flat, "Top-down (V)"));
+            });
+            debugger.with_subject(&playback, |overlay, subject| {
+                overlay.layer_panel(ui, subject);
+                overlay.tools_panel(ui, subject, &mut outbox);
+            });
+            ui.separator();
+            ui.horizontal(|ui| {
+                ui.selectable_value(&mut debugger.tab, Tab::Ask, "Ask");
+                ui.selectable_value(&mut debugger.tab, Tab::Changes, "Changes");
+                if playback.request().is_some() {
+                    ui.selectable_value(&mut debugger.tab, Tab::Sandbox, "Sandbox");
+                }
+            });
+            match debugger.tab {
+                Tab::Ask => {
+                    troop::section(ui, &mut debugger.followed, playback.raid());
+                    theme::section(ui, "Point");
+                    debugger.with_subject(&playback, |overlay, subject| overlay.probe_panel(ui, subject));
+                }
+                Tab::Changes => {
+                    if let Some(tick) = playback.inspection().and_then(|it| changes::section(ui, &it.log)) {
+                        debugger.overlay.layers.changes = true;
+                        playback.paused = true;
+                        playback.seek(tick);
+                    }
+                }
+                Tab::Sandbox => {
+                    let troop = debugger.overlay.troop(&rules).map(|kind| rules[kind].label.noun());
+                    if let Some(order) = debugger.sandbox.section(ui, playback.raid(), &troop.unwrap_or_default()) {
+                        playback.give(order).unwrap_or_else(|refusal| outbox.say(refusal));
+                    }
+                }
+            }
+        });
+    });
+}

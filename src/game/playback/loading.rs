@@ -1,0 +1,148 @@
+//! Starts raids and replays, and starts a raid afresh when its level, plan or rules are saved.
+
+use std::sync::{Arc, OnceLock};
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+
+use super::{Advance, Playback, recorder::Recorder};
+use crate::{
+    game::{
+        messages::{Background, Go, LevelChoice, Navigation, Outbox, RaidRequest, Screen, Trip},
+        storage::{DataFolder, LoadedRules, RulesChanged, Watch},
+    },
+    level::{Level, generate},
+    raid::{Raid, Timed},
+    replay::{Divergence, Plan, Replay},
+    rules::Ticks,
+    source::{Error, Source},
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_message::<RaidOpened>()
+        .init_resource::<RaidFiles>()
+        .add_systems(PreUpdate, open.in_set(Navigation::Load))
+        .add_systems(Update, reload.before(Advance).run_if(resource_exists::<Playback>))
+        .add_systems(OnExit(Screen::Raid), |mut files: ResMut<RaidFiles>| *files = default());
+}
+
+/// There is a new [`Playback`].
+#[derive(Message, Clone, Copy, PartialEq)]
+pub enum RaidOpened {
+    Afresh,
+    /// One of its files was saved, so what the user was looking at should stay in view.
+    Reloaded,
+}
+
+/// The files of the raid that is being played.
+#[derive(Resource, Default)]
+pub struct RaidFiles {
+    watches: Vec<Watch>,
+    /// The orders that it was started with.
+    planned: Vec<Timed>,
+    /// What is wrong with them as they were last saved.
+    pub error: Option<Error>,
+}
+
+/// The raid at tick 0.
+pub fn load(request: &RaidRequest, loaded: &LoadedRules) -> Result<Raid, Error> {
+    let rules = loaded.current()?;
+    let level = match &request.level {
+        LevelChoice::Campaign(source) => Level::parse(source, &rules),
+        LevelChoice::Draft(level) => Level::parse(&level.source, &rules),
+        LevelChoice::File(path) => Level::parse(&Source::read(path)?, &rules),
+        &LevelChoice::Generated { seed, difficulty } => generate(seed, 34 + i32::from(difficulty), difficulty, &rules),
+    };
+    let mut raid = Raid::recorded(Arc::new(level?.with_wall_cost(loaded.wall_cost)?), request.seed)?;
+    if let Some(path) = &request.plan {
+        Plan::parse(&Source::read(path)?, raid.level())?.give_to(&mut raid)?;
+    }
+    Ok(raid)
+}
+
+#[derive(SystemParam)]
+struct Loader<'w> {
+    rules: Res<'w, LoadedRules>,
+    folder: Res<'w, DataFolder>,
+    background: Res<'w, Background>,
+}
+
+impl Loader<'_> {
+    fn play(&self, request: &RaidRequest) -> Result<(Playback, RaidFiles), Error> {
+        // Watching starts first, so that a save during loading is not missed.
+        let watches = request.files().map(|path| Watch::new(path, &self.background)).collect();
+        let raid = load(request, &self.rules)?;
+        let files = RaidFiles { watches, planned: raid.orders().1.to_vec(), error: None };
+        let recorder = request.posed_at.is_none().then(|| Recorder::new(&self.folder, &self.background));
+        let stars_count = self.rules.are_standard() && request.plan.is_none();
+        Ok((Playback::playing(raid, request.clone(), recorder, stars_count), files))
+    }
+
+    /// Another thread reruns the replay, to mark whether and where it parts from its recording.
+    fn watch(&self, replay: &Replay) -> Result<(Playback, RaidFiles), Error> {
+        let divergence = Arc::new(OnceLock::<Divergence>::new());
+        let wanted = Arc::downgrade(&divergence);
+        let playback = Playback::watching(replay.raid()?, replay.ticks(), divergence);
+        let replay = replay.clone();
+        self.background.spawn(move |background| {
+            let Ok(mut raid) = replay.raid() else { return };
+            while raid.now() < replay.ticks() && !raid.is_over() && wanted.strong_count() > 0 {
+                raid.seek((raid.now() + Ticks::secs(1)).min(replay.ticks()));
+            }
+            if let Some((found, wanted)) = replay.divergence(&raid).zip(wanted.upgrade()) {
+                wanted.get_or_init(|| found);
+                background.wake();
+            }
+        });
+        Ok((playback, RaidFiles::default()))
+    }
+}
+
+fn open(mut commands: Commands, mut trip: ResMut<Trip>, loader: Loader) {
+    let loaded = match &trip.to {
+        Some(Go::Play(request)) => loader.play(request),
+        Some(Go::Watch(replay)) => loader.watch(replay),
+        _ => return,
+    };
+    trip.outcome = Some(loaded.map(|(playback, files)| {
+        commands.insert_resource(playback);
+        commands.insert_resource(files);
+        commands.write_message(RaidOpened::Afresh);
+        Screen::Raid
+    }));
+}
+
+/// A broken save leaves the raid as it is, and so does one that changed nothing.
+fn reload(
+    mut playback: ResMut<Playback>,
+    mut files: ResMut<RaidFiles>,
+    mut rules_changes: MessageReader<RulesChanged>,
+    mut opened: MessageWriter<RaidOpened>,
+    mut outbox: Outbox,
+    loader: Loader,
+) {
+    let saves = files.watches.iter().filter(|watch| watch.was_saved()).count() + rules_changes.read().count();
+    let Some(request) = playback.request().filter(|_| saves > 0) else { return };
+    match loader.play(request) {
+        Ok((fresh, fresh_files))
+            if has_same_text(fresh.raid(), playback.raid()) && fresh_files.planned == files.planned =>
+        {
+            files.error = None;
+        }
+        Ok((mut fresh, fresh_files)) => {
+            fresh.speed = playback.speed;
+            *playback = fresh;
+            *files = fresh_files;
+            opened.write(RaidOpened::Reloaded);
+            outbox.say("Reloaded");
+        }
+        Err(error) => {
+            outbox.log(&error);
+            files.error = Some(error);
+        }
+    }
+}
+
+fn has_same_text(a: &Raid, b: &Raid) -> bool {
+    let [a, b] = [a, b].map(|raid| [raid.level().source.text(), raid.level().rules.source.text()]);
+    a == b
+}
