@@ -9,6 +9,7 @@ mod astar;
 #[expect(dead_code, reason = "the window tests use the rest")]
 mod desktop;
 mod fields;
+mod fights;
 mod files;
 #[cfg(feature = "window")]
 mod frames;
@@ -84,6 +85,7 @@ fn main() {
         ("raids", raids::whole_raids),
         ("crowds", raids::crowds),
         ("breakers", raids::breakers),
+        ("fights", fights::fights),
         ("analyze", raids::analysis),
         ("files", files::load_and_save),
         ("editor", files::editor_strokes),

@@ -1,15 +1,14 @@
 //! The automatic attacker. It picks a side, sends tanks, then breakers, then damage, and casts spells where they help.
 
-use std::collections::BTreeMap;
-
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
+use super::casting::{best_place, needs_ability};
 use crate::{
     field::Prefers,
     lattice::{Class, Moves, Point, Reach, Size},
     level::Squad,
-    raid::{Order, Raid, Spot, Task, Timed, TroopView},
-    rules::{Effect, Grade, SpellKind, Ticks, TroopRule, Unit},
+    raid::{Order, Raid, Timed},
+    rules::{Grade, SpellKind, Ticks, TroopRule, Unit},
 };
 
 /// The most separate drops for one squad. A larger squad goes in groups.
@@ -53,6 +52,8 @@ impl Wave {
     fn of(rule: &TroopRule) -> Self {
         let is_tank = rule.hit_points[Grade::default()].points() >= 200.0;
         let ((earliest, latest), gap, spread) = match (rule.aim.prefers, rule.aim.moves) {
+            _ if rule.weapon.heals() => ((3, 6), 10, 25),
+            _ if rule.ability.is_some() => ((5, 9), 0, 25),
             _ if rule.aim.seeks_walls() => ((3, 5), 30, 25),
             (_, Moves::Walks) if is_tank => ((0, 0), 3, 35),
             (Prefers::Class(Class::Resource), _) => ((10, 20), 3, 100),
@@ -111,7 +112,13 @@ impl Attacker {
 
     /// Runs one tick, first casting a spell if one would help.
     pub fn step(&mut self, raid: &mut Raid) {
-        if raid.now().0.is_multiple_of(Ticks::PER_SECOND) {
+        if raid.now().0.is_multiple_of(Ticks::PER_SECOND) && !raid.is_over() {
+            let rules = raid.level().rules.clone();
+            for (hero, _) in rules.troops().filter(|(_, rule)| rule.ability.is_some()) {
+                if needs_ability(raid, hero) {
+                    raid.give(Order::Ability(hero)).expect("the hero is alive and has its ability");
+                }
+            }
             let mut tried = Vec::new();
             self.spells.retain(|&(kind, grade, from)| {
                 if raid.now() < from || tried.contains(&kind) {
@@ -119,7 +126,7 @@ impl Attacker {
                 }
                 tried.push(kind);
                 let squad = Squad { unit: Unit::Spell(kind), grade, count: 1 };
-                best_place(raid, kind).is_none_or(|point| raid.give(Order::Deploy(squad, point)).is_err())
+                best_place(raid, kind, grade).is_none_or(|point| raid.give(Order::Deploy(squad, point)).is_err())
             });
         }
         raid.step();
@@ -170,26 +177,4 @@ impl Front {
         let reach = (self.0.len() as i32 - 1 - middle).max(0) * spread / 100;
         self.0.get((middle + rng.random_range(-reach..=reach)) as usize).copied()
     }
-}
-
-/// The middle of the largest knot of troops that this spell would help, if that is large enough to be worth it.
-fn best_place(raid: &Raid, kind: SpellKind) -> Option<Point> {
-    let rule = &raid.level().rules[kind];
-    let is_helped = |troop: &TroopView| match troop.task {
-        _ if rule.effects.iter().any(|it| matches!(it, Effect::Heal(_))) => troop.health.is_hurt(),
-        Task::Breach { .. } => true,
-        task => !rule.effects.contains(&Effect::BridgeWalls) && task.is_striking(),
-    };
-    let running = raid.spells().iter().filter(|spell| spell.kind == kind);
-    let is_covered =
-        |at: Spot| running.clone().any(|spell| at.distance_squared(spell.centre.into()) <= rule.radius.squared());
-    let mut knots: BTreeMap<(i32, i32), (i32, i32, i32)> = BTreeMap::new();
-    for point in raid.troops().filter(is_helped).map(|it| it.mover.point).filter(|&point| !is_covered(point.into())) {
-        let (count, x, y) = knots.entry((point.x / 12, point.y / 12)).or_default();
-        (*count, *x, *y) = (*count + 1, *x + point.x, *y + point.y);
-    }
-    // The longer a spell has waited, the fewer troops it is saved for.
-    let worthwhile = (raid.troops().count() as i32 / 8).min(10 - (raid.now().0 / Ticks::secs(5).0) as i32);
-    let (count, x, y) = knots.into_values().max().filter(|&(count, ..)| count >= worthwhile)?;
-    Some(Point::new(x / count, y / count))
 }

@@ -14,7 +14,7 @@ use crate::{
     field::TerrainChanged,
     lattice::{Grid, Point, Tile},
     level::Level,
-    raid::{Blow, Cause, Event, Raid},
+    raid::{Blow, Cause, Event, Raid, Side},
     replay::Replay,
     rules::Ticks,
     source::Error,
@@ -156,13 +156,13 @@ impl Batch {
             for event in raid.events() {
                 match *event {
                     Event::Struck(Blow { by: Cause::Building(id), .. }) => self.shots[id.index()] += 1,
-                    Event::TroopLost { at, .. } => self.deaths[at.point()] += 1,
+                    Event::TroopLost { at, side: Side::Attacker, .. } => self.deaths[at.point()] += 1,
                     Event::Terrain(TerrainChanged::WallFell(tile)) => self.breaches[tile] += 1,
                     _ => {}
                 }
             }
             if raid.now().0.is_multiple_of(TRAFFIC_PERIOD.0) {
-                raid.troops().filter(|it| it.mover.step.is_some()).for_each(|it| self.traffic[it.mover.point] += 1);
+                raid.attackers().filter(|it| it.mover.step.is_some()).for_each(|it| self.traffic[it.mover.point] += 1);
             }
         }
         let (stars, destruction) = (raid.score().stars(), raid.score().destruction());

@@ -2,6 +2,7 @@
 
 mod attacker;
 mod batch;
+mod casting;
 mod report;
 
 pub use attacker::{Attacker, MapSide};

@@ -38,6 +38,11 @@ impl Args {
         common.check_outputs([&self.level], self.png.as_deref().map(Output::plain).as_slice())?;
         let level = common.level(&self.level)?;
         let troop = &level.rules[level.rules.troop(&self.troop)?];
+        if troop.weapon.heals() {
+            note(
+                "A healer follows hurt troops, so it has a field only during a raid. This is its way to the buildings.",
+            );
+        }
         let (terrain, mut fields) = (level.layout.terrain(&level.rules), FieldSet::default());
         let (border, ties) = (Point::default(), TieBreak::default());
         fields.lookup(&terrain, troop.aim, border, ties);

@@ -10,7 +10,8 @@ use serde::Serialize;
 use super::{Common, json, print};
 use crate::{
     analysis::Attacker,
-    raid::{Activity, Ending, Event, Raid},
+    lattice::Tile,
+    raid::{Activity, Ending, Event, Raid, Side},
     replay::{Plan, Replay},
     source::{Error, FileKind, Output, Source, write_atomic_with},
 };
@@ -87,24 +88,37 @@ fn write_trace(raid: &Raid, out: &mut dyn Write) -> io::Result<()> {
         wall: Option<[i32; 2]>,
         #[serde(skip_serializing_if = "Option::is_none")]
         building: Option<[i32; 2]>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        target: Option<u32>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        side: Option<&'static str>,
     }
     let level = raid.level();
     for event in raid.events() {
-        let Event::Decided { troop, point, activity } = *event else { continue };
-        let (action, wall, building) = match activity {
-            Activity::Move => ("move", None, None),
-            Activity::Attack(id) => ("attack", None, Some(level.layout.buildings[id.index()].at)),
-            Activity::AttackWall(tile) => ("attack_wall", Some(tile), None),
-            Activity::Idle => ("idle", None, None),
+        let Event::Decided { troop, side, point, activity } = *event else { continue };
+        let idle = Line {
+            tick: raid.now().0 - 1,
+            troop: troop.id.0,
+            kind: &level.rules[troop.kind].label.name,
+            point: [point.x, point.y],
+            action: "idle",
+            wall: None,
+            building: None,
+            target: None,
+            side: (side == Side::Defender).then_some("defender"),
         };
-        let [wall, building] = [wall, building].map(|tile| tile.map(|tile| [tile.x, tile.y]));
-        let tick = raid.now().0 - 1;
-        let kind = &level.rules[troop.kind].label.name;
-        writeln!(
-            out,
-            "{}",
-            json(&Line { tick, troop: troop.id.0, kind, point: [point.x, point.y], action, wall, building })
-        )?;
+        let place = |tile: Tile| Some([tile.x, tile.y]);
+        let line = match activity {
+            Activity::Move => Line { action: "move", ..idle },
+            Activity::Attack(id) => {
+                Line { action: "attack", building: place(level.layout.buildings[id.index()].at), ..idle }
+            }
+            Activity::AttackWall(tile) => Line { action: "attack_wall", wall: place(tile), ..idle },
+            Activity::AttackTroop(id) => Line { action: "attack_troop", target: Some(id.0), ..idle },
+            Activity::Heal(id) => Line { action: "heal", target: Some(id.0), ..idle },
+            Activity::Idle => idle,
+        };
+        writeln!(out, "{}", json(&line))?;
     }
     Ok(())
 }

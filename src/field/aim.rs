@@ -1,6 +1,6 @@
 //! What a troop is after, which decides the field that it follows.
 
-use crate::lattice::{Class, Moves, Reach, Region, Regions, Standing};
+use crate::lattice::{Class, Moves, Reach, Region, Regions, Standing, WallCost};
 
 /// What a troop goes for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -11,6 +11,9 @@ pub enum Prefers {
     Class(Class),
     /// The wall that shuts it off from buildings.
     Walls,
+    /// The same, but a wall with its own region on both sides costs at least this instead of being impassable. Where
+    /// no building is shut off, it goes the way that other troops go.
+    WallsOrDetours(WallCost),
 }
 
 /// All that decides which field a troop follows.
@@ -25,7 +28,7 @@ pub struct Aim {
 impl Aim {
     /// Whether its field depends on the region that the troop is in.
     pub fn seeks_walls(self) -> bool {
-        self.prefers == Prefers::Walls
+        matches!(self.prefers, Prefers::Walls | Prefers::WallsOrDetours(_))
     }
 }
 
@@ -40,9 +43,19 @@ pub enum Targets {
     Outside(Region),
     /// Every wall.
     Walls,
+    /// The other side's troops.
+    Enemies,
+    /// The troops that a healer looks after.
+    Patients,
+    Flag,
 }
 
 impl Targets {
+    /// Whether they are those of a [`MovingField`](super::MovingField).
+    pub fn can_move(self) -> bool {
+        matches!(self, Self::Enemies | Self::Patients | Self::Flag)
+    }
+
     /// `regions` are needed only for [`Outside`](Self::Outside).
     #[inline]
     pub(super) fn include(self, building: &Standing, regions: Option<&Regions>) -> bool {
@@ -50,7 +63,7 @@ impl Targets {
             Self::Any => true,
             Self::Class(class) => building.class == class,
             Self::Outside(region) => regions.is_some_and(|regions| regions.at(building.body.centre) != region),
-            Self::Walls => false,
+            Self::Walls | Self::Enemies | Self::Patients | Self::Flag => false,
         }
     }
 }

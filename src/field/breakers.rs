@@ -1,6 +1,6 @@
 //! The fields of wall breakers: one for each region, which leads to the buildings outside it.
 
-use super::{Aim, Field, Targets};
+use super::{Aim, Field, Prefers, Targets};
 use crate::lattice::{Costs, MAX_BUILDING_TILES, Moves, Point, Region, Regions, Terrain, TileBox};
 
 /// Tiles round a region in the first window tried. Each next one has four times as many.
@@ -20,7 +20,10 @@ impl Enclosure<'_> {
         let outside = Targets::Outside(self.region);
         if self.terrain.standing().iter().any(|it| outside.include(it, Some(self.regions))) {
             outside
-        } else if !self.terrain.standing().is_empty() && self.terrain.wall_points().next().is_some() {
+        } else if self.aim.prefers == Prefers::Walls
+            && !self.terrain.standing().is_empty()
+            && self.terrain.wall_points().next().is_some()
+        {
             Targets::Walls
         } else {
             Targets::Any
@@ -31,7 +34,7 @@ impl Enclosure<'_> {
         self.regions.tiles(self.region).within(self.terrain.size().tiles())
     }
 
-    /// The walls with the region on every side, where a hole leads nowhere.
+    /// The walls with the region on every side, where a hole leads to no other region.
     fn inner_walls(self) -> impl Iterator<Item = Point> {
         self.terrain.wall_points_in(self.tiles()).filter(move |&wall| self.regions.surrounds(self.region, wall))
     }
@@ -46,7 +49,13 @@ impl Enclosure<'_> {
     fn lay_costs(self, costs: &mut Costs, window: TileBox) {
         let origin = window.points().min;
         costs.copy_from(self.terrain.costs(Moves::Walks), window);
-        self.inner_walls().for_each(|wall| costs.set(wall.offset(-origin.x, -origin.y), None));
+        for wall in self.inner_walls().map(|wall| wall.offset(-origin.x, -origin.y)) {
+            let cost = match self.aim.prefers {
+                Prefers::WallsOrDetours(least) => costs.get(wall).max(Some(least.get())),
+                _ => None,
+            };
+            costs.set(wall, cost);
+        }
     }
 
     /// Rebuilds a field of the whole map. `costs` are scratch space of that size.
@@ -54,6 +63,9 @@ impl Enclosure<'_> {
         if targets == Targets::Walls {
             // The nearest wall is wanted, not the cheapest, so walls cost nothing here.
             return field.rebuild_to_points(self.terrain.costs(Moves::Jumps), self.terrain.wall_points());
+        }
+        if targets == Targets::Any {
+            return field.rebuild(self.terrain.costs(Moves::Walks), self.terrain.standing().iter().map(|it| it.body));
         }
         self.lay_costs(costs, self.terrain.size().tiles());
         let buildings = self.terrain.standing().iter().filter(|it| targets.include(it, Some(self.regions)));

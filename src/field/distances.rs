@@ -94,6 +94,11 @@ impl Field {
         self.solve(costs);
     }
 
+    /// Like [`rebuild`](Self::rebuild), with single points for targets.
+    pub fn rebuild_around(&mut self, costs: &Costs, targets: impl IntoIterator<Item = Point>) {
+        self.rebuild(costs, targets.into_iter().map(|centre| Body { centre, side: 1 }));
+    }
+
     /// Like [`rebuild`](Self::rebuild), with the goals given point by point. Those off the map are ignored.
     pub fn rebuild_to_points(&mut self, costs: &Costs, goals: impl IntoIterator<Item = Point>) {
         self.mark_points(goals);

@@ -51,7 +51,9 @@ fn stamp(side: i32, reach: Reach) -> Bits {
     let body = Body { centre: Point::new(radius, radius), side };
     let span = 2 * radius as usize + 1;
     let mut bits = Bits::new(span, span.next_multiple_of(ROWS));
-    let goals = body.centre.around(radius).filter(|&point| reach.covers(body.distance_squared(point)));
+    // A side of 1 stands for a single point, which has no corners to cut.
+    let apart = |point| if side == 1 { body.centre.distance_squared(point) } else { body.distance_squared(point) };
+    let goals = body.centre.around(radius).filter(|&point| reach.covers(apart(point)));
     goals.for_each(|point| bits.set(point.x as usize, point.y as usize));
     bits
 }

@@ -55,10 +55,7 @@ pub(super) struct Ring(Vec<Point>);
 
 impl Ring {
     pub fn new(reach: Reach) -> Self {
-        let origin = Point::default();
-        let mut offsets: Vec<_> = reach.disc(origin).collect();
-        offsets.sort_unstable_by_key(|&point| (point.distance_squared(origin), point));
-        Self(offsets)
+        Self(reach.offsets())
     }
 }
 

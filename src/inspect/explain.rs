@@ -23,6 +23,9 @@ pub fn describe_targets(targets: Targets) -> &'static str {
         Targets::Class(Class::Other) => "the nearest building of class \"other\"",
         Targets::Outside(_) => "a walled-off building",
         Targets::Walls => "the nearest wall",
+        Targets::Enemies => "the nearest enemy that it can hit",
+        Targets::Patients => "the nearest troop to look after",
+        Targets::Flag => "the flag",
     }
 }
 
@@ -32,6 +35,10 @@ pub fn describe_action(lookup: &Lookup, point: Point, layout: &Layout, rules: &R
         Some(Action::Move(dir)) => format!("Move to {}", point.step(dir)),
         Some(Action::AttackWall(dir)) => format!("Attack the wall at point {}", point.step(dir)),
         Some(Action::AttackBuilding(id)) => format!("Attack {}", name(id, layout, rules)),
+        None if lookup.field.distance(point) == Some(0) && lookup.targets.can_move() => {
+            format!("Stop: {} is in reach", describe_targets(lookup.targets))
+        }
+        None if lookup.targets.can_move() => "There is no way from here, or nobody to go to".into(),
         None if lookup.terrain.standing().is_empty() => "Nothing stands to be attacked".into(),
         None => "No troop of this kind can be here".into(),
     }
@@ -50,6 +57,10 @@ pub fn explain_troop(lookup: &Lookup, troop: TroopView, route: &Route, raid: &Ra
                 name(target, layout, rules)
             )
         }
+        Task::Fight { target } => format!("It fights troop {}, the nearest enemy in range when it chose.", target.0),
+        Task::Heal { target } => format!("It heals troop {}, the nearest hurt one in range when it chose.", target.0),
+        Task::Wait if troop.condition.is_frozen(raid.now()) => "It is frozen.".into(),
+        Task::Wait => "It waits, with nobody in range to strike or heal and no step to take.".into(),
         Task::Idle => "No building stands.".into(),
         Task::March | Task::Breach { .. } => explain_route(lookup, route, layout, rules),
     }
@@ -67,6 +78,10 @@ pub fn explain_route(lookup: &Lookup, route: &Route, layout: &Layout, rules: &Ru
     {
         let extra = u32::from(own.get() - 1).min(cost);
         return format!("This wall adds {extra} to the {} that it costs from here to {target}.", cost - extra);
+    }
+    if lookup.targets.can_move() {
+        let through = route.walls.first().map(|wall| format!(", through the wall at {wall}")).unwrap_or_default();
+        return format!("Coming within reach of {target} costs {cost}{through}.");
     }
     if let Some(wall) = route.walls.first() {
         let breaking = format!("Breaking the wall at {wall} costs {cost}");

@@ -28,13 +28,19 @@ impl Route {
     /// What is left of a troop's own route, with its own way of breaking ties.
     pub fn of_troop(lookup: &Lookup, troop: TroopView, raid: &Raid) -> Self {
         let (here, mut steering) = (troop.mover.point, *troop.steering);
-        if let Some(target) = troop.task.target() {
-            return Self { points: vec![here], walls: Vec::new(), target: Some(target) };
+        if troop.task.target().is_some() || troop.task.troop().is_some() {
+            return Self { points: vec![here], walls: Vec::new(), target: troop.task.target() };
         }
         let lookup = lookup.with_ties(steering.ties(lookup.ties));
         let struck = |point| raid.wall_struck_at(point);
         let start = troop.mover.step.map_or(here, |dir| here.step(dir));
-        let choose = |point| steering.choose(&lookup, point, |wall| Some(struck(wall)?.health));
+        let choose = |point| {
+            if lookup.targets.can_move() {
+                lookup.action(point)
+            } else {
+                steering.choose(&lookup, point, |wall| Some(struck(wall)?.health))
+            }
+        };
         let mut route = Self::follow(&lookup, start, choose, |point| struck(point).map(|wall| wall.tile));
         route.points.splice(..0, (start != here).then_some(here));
         route

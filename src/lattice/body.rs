@@ -98,6 +98,14 @@ impl Reach {
         self.0.isqrt()
     }
 
+    /// The offsets within it, nearest first.
+    pub fn offsets(self) -> Vec<Point> {
+        let origin = Point::default();
+        let mut offsets: Vec<_> = self.disc(origin).collect();
+        offsets.sort_unstable_by_key(|&point| (point.distance_squared(origin), point));
+        offsets
+    }
+
     /// The points within it of `centre`.
     pub fn disc(self, centre: Point) -> impl Iterator<Item = Point> {
         centre.around(self.points()).filter(move |point| self.covers(point.distance_squared(centre)))

@@ -8,7 +8,10 @@ use rand::{
     seq::{IndexedRandom, SliceRandom},
 };
 
-use super::{Layout, Level, Placed};
+use super::{
+    Layout, Level, Placed,
+    army::{army_for, garrison_for},
+};
 use crate::{
     lattice::{Class, Grid, MAX_SIDE, Size, Tile, TileBox},
     rules::{BuildingKind, BuildingRule, Grade, Hits, Rules},
@@ -82,7 +85,8 @@ impl Town<'_> {
         }
         self.line_the_walls();
         self.lay_traps();
-        self.layout.army = super::muster::army_for(&self.layout, self.rules, self.difficulty);
+        self.man_a_castle();
+        self.layout.army = army_for(&self.layout, self.rules, self.difficulty);
         let first = ["Amber", "Bramble", "Cinder", "Dun", "Elder", "Flint", "Gale", "Heron", "Iron", "Moss", "Thorn"];
         let second = ["ford", "gate", "haven", "hold", "keep", "march", "stead", "watch", "wick"];
         self.layout.name = [&first[..], &second[..]].map(|words| *words.choose(&mut self.rng).unwrap_or(&"")).concat();
@@ -171,7 +175,7 @@ impl Town<'_> {
     }
 
     fn place(&mut self, kind: BuildingKind, at: Tile, grade: Grade) {
-        let placed = Placed { kind, at, grade };
+        let placed = Placed::new(kind, at, grade);
         self.taken.fill(placed.footprint(self.rules).tiles(), true);
         self.layout.buildings.push(placed);
         self.built[kind.index()] += 1;
@@ -202,7 +206,7 @@ impl Town<'_> {
             (Use::Defence, _, Some(weapon)) => {
                 1 + usize::from(weapon.splash.0 == 0 && weapon.hits != Hits::Air && rule.size > 2)
             }
-            (_, Some(it), None) if !it.star => {
+            (_, Some(it), None) if !it.star && it.gate.is_none() => {
                 let is_store = it.class == Class::Resource && it.hit_points[Grade::ALL[4]].points() >= 800.0;
                 usize::from(purpose == if is_store { Use::Store } else { Use::Outbuilding })
                     * (1 + usize::from(it.class == Class::Resource))
@@ -282,6 +286,22 @@ impl Town<'_> {
                 let crowded = area.grown(1).outline().any(|tile| town.taken.get(tile) == Some(true) && !is_wall(tile));
                 (!crowded && area.grown(1).outline().chain(area.grown(2).outline()).any(is_wall)).then_some(area)
             });
+        }
+    }
+
+    /// From a middling difficulty on, the unarmed building nearest the middle makes way for one with a garrison.
+    fn man_a_castle(&mut self) {
+        let rules = self.rules;
+        let castle = rules.buildings().find(|(_, rule)| rule.structure().is_some_and(|it| it.gate.is_some()));
+        let Some((kind, castle)) = castle.filter(|_| self.difficulty >= 3) else { return };
+        let is_spare = |placed: &&mut Placed| {
+            let rule = &rules[placed.kind];
+            rule.size == castle.size && rule.structure().is_some_and(|it| !it.star && it.weapon.is_none())
+        };
+        let middle = Tile::new(self.middle, self.middle).centre();
+        let sites = self.layout.buildings.iter_mut().filter(is_spare);
+        if let Some(site) = sites.min_by_key(|placed| placed.footprint(rules).centre().distance_squared(middle)) {
+            *site = Placed { kind, garrison: garrison_for(rules, self.difficulty, &mut self.rng), ..*site };
         }
     }
 

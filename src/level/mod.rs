@@ -1,12 +1,13 @@
 //! Levels: the RON format and its checks, edits that keep the designer's text, the generator and the campaign.
 
+mod army;
 pub mod campaign;
 mod document;
 mod edit;
+mod garrison;
 mod generate;
 mod lints;
-mod moves;
-mod muster;
+mod moved_walls;
 mod pairs;
 mod print;
 mod read;
@@ -18,6 +19,7 @@ use std::sync::Arc;
 
 pub use document::{Document, Draft, SaveError};
 pub use edit::{Clip, Misfit, Selection, Symmetry, Turn};
+pub use garrison::{Garrison, Guards};
 pub use generate::{DIFFICULTIES, GENERATED_SIDES, generate};
 pub use read::{MAX_SPELLS, MAX_TROOPS};
 
@@ -37,8 +39,8 @@ pub struct Placed {
     pub kind: BuildingKind,
     /// The top-left tile.
     pub at: Tile,
-    /// Its level.
     pub grade: Grade,
+    pub garrison: Garrison,
 }
 
 /// So many of one troop or spell.
@@ -147,6 +149,11 @@ impl Layout {
 }
 
 impl Placed {
+    /// With no garrison.
+    pub fn new(kind: BuildingKind, at: Tile, grade: Grade) -> Self {
+        Self { kind, at, grade, garrison: Garrison::default() }
+    }
+
     /// The tiles that it covers.
     pub fn footprint(self, rules: &Rules) -> Footprint {
         Footprint { at: self.at, side: rules[self.kind].size }

@@ -2,10 +2,10 @@
 
 use std::fmt::Write;
 
-use super::{Layout, Placed, Squad, read::FORMAT};
+use super::{Garrison, Guards, Layout, Placed, Squad, read::FORMAT};
 use crate::{
     lattice::{Grid, Tile, TileBox},
-    rules::{Grade, Rules},
+    rules::{Grade, Rules, Unit},
     source::quote,
 };
 
@@ -14,7 +14,17 @@ fn level_suffix(grade: Grade) -> String {
 }
 
 pub(super) fn building(placed: &Placed, rules: &Rules) -> String {
-    format!("(kind: {}, at: {}{})", quote(&rules[placed.kind].label.name), placed.at, level_suffix(placed.grade))
+    let kind = quote(&rules[placed.kind].label.name);
+    let defenders = placed.garrison.iter().next().map(|_| format!(", garrison: {}", garrison(&placed.garrison, rules)));
+    format!("(kind: {kind}, at: {}{}{})", placed.at, level_suffix(placed.grade), defenders.unwrap_or_default())
+}
+
+pub(super) fn guards(&Guards { kind, grade, count }: &Guards, rules: &Rules) -> String {
+    squad(&Squad { unit: Unit::Troop(kind), grade, count: count.into() }, rules)
+}
+
+pub(super) fn garrison(garrison: &Garrison, rules: &Rules) -> String {
+    format!("[{}]", garrison.iter().map(|it| guards(&it, rules)).collect::<Vec<_>>().join(", "))
 }
 
 pub(super) fn squad(squad: &Squad, rules: &Rules) -> String {

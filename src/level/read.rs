@@ -1,10 +1,10 @@
 //! Reads a level file and finds every error in it.
 
-use super::{Layout, Placed, Squad, lints, walls::WallSheet};
+use super::{Garrison, Guards, Layout, Placed, Squad, lints, walls::WallSheet};
 use crate::{
     lattice::{Grid, MAX_SIDE, Size, Tile, TileBox},
     rules::{Grade, Rules, Unit, read_grade, read_wall_cost},
-    source::{Error, FileKind, Node, Reader, Record, Report, Source},
+    source::{Error, FileKind, Node, Reader, Record, Report, Source, find_name},
 };
 
 /// The most troops that an army may hold.
@@ -12,7 +12,7 @@ pub const MAX_TROOPS: u32 = 1_000_000;
 /// The most spells that an army may hold.
 pub const MAX_SPELLS: u32 = 1_000;
 pub(super) const FORMAT: u32 = 1;
-pub(super) const BUILDING_KEYS: [&str; 3] = ["kind", "at", "level"];
+pub(super) const BUILDING_KEYS: [&str; 4] = ["kind", "at", "level", "garrison"];
 pub(super) const SQUAD_KEYS: [&str; 3] = ["kind", "count", "level"];
 
 pub(super) fn root<'a>(reader: &'a Reader<'a>) -> Option<Record<'a>> {
@@ -75,12 +75,22 @@ pub(super) fn check_bounds(node: Node, what: &str, area: TileBox, layout: &Layou
 fn place_buildings(layout: &mut Layout, entries: &[Node], walls: &WallSheet, rules: &Rules) {
     let mut owners: Grid<Tile, Option<u32>> = Grid::new(layout.size, None);
     let mut placed_by = Vec::new();
+    let mut defenders = 0;
     for &entry in entries {
         let Some(record) = entry.record(&BUILDING_KEYS) else { continue };
         let kind = record.need("kind").and_then(|node| node.choice(rules.building_names()));
         let (at, grade) = (tile(&record, "at"), read_grade(&record).unwrap_or_default());
+        let garrison = record.get("garrison").map(|list| garrison(list, &mut defenders, rules)).unwrap_or_default();
         let Some((kind, at)) = kind.zip(at) else { continue };
-        let placed = Placed { kind, at, grade };
+        if let Some(list) =
+            record.get("garrison").filter(|_| rules[kind].trap().is_some() && garrison.iter().count() > 0)
+        {
+            list.fail::<()>(format!(
+                "the {} is a trap, and only a building can hold a garrison",
+                rules[kind].label.noun()
+            ));
+        }
+        let placed = Placed { kind, at, grade, garrison };
         let (area, noun) = (placed.footprint(rules).tiles(), rules[kind].label.noun());
         check_bounds(entry, &format!("the {noun}"), area, layout);
 
@@ -98,6 +108,36 @@ fn place_buildings(layout: &mut Layout, entries: &[Node], walls: &WallSheet, rul
     }
 }
 
+/// `in_level` counts the defenders of every building so far.
+fn garrison(list: Node, in_level: &mut u32, rules: &Rules) -> Garrison {
+    let entries = list.list();
+    if let Some(extra) = entries.get(Garrison::MAX_ENTRIES) {
+        extra.fail::<()>(format!("more than the limit of {} entries in one garrison", Garrison::MAX_ENTRIES));
+    }
+    let mut inside = 0;
+    let guards = |entry: Node| {
+        let record = entry.record(&SQUAD_KEYS)?;
+        let kind = record.need("kind").and_then(|node| match find_name(&node.word()?, rules.unit_names()) {
+            Some(spell @ Unit::Spell(_)) => {
+                node.fail(format!("{} is a spell, and a garrison holds only troops", rules[spell].noun()))
+            }
+            _ => node.choice(rules.troop_names()),
+        });
+        let grade = read_grade(&record);
+        let count = record.or("count", 1, |node| node.int(0..=u32::MAX))?;
+        if count > u32::from(Garrison::MAX_TROOPS) - inside {
+            return entry.fail("this takes the garrison past the limit of 10,000 defenders in one building");
+        }
+        if count > MAX_TROOPS - *in_level {
+            return entry.fail("this takes the level past the limit of 1,000,000 defenders");
+        }
+        inside += count;
+        *in_level += count;
+        Some(Guards { kind: kind?, grade: grade?, count: count as u16 })
+    };
+    entries.into_iter().filter_map(guards).collect()
+}
+
 fn army(root: &Record, rules: &Rules) -> Vec<Squad> {
     let Some(list) = root.get("army") else {
         return default_army(rules).unwrap_or_else(|| {
@@ -107,6 +147,7 @@ fn army(root: &Record, rules: &Rules) -> Vec<Squad> {
         });
     };
     let (mut troops, mut spells) = (0, 0);
+    let mut heroes = Vec::new();
     let squad = |entry: Node| {
         let record = entry.record(&SQUAD_KEYS)?;
         let unit = record.need("kind").and_then(|node| node.choice(rules.unit_names()));
@@ -120,6 +161,12 @@ fn army(root: &Record, rules: &Rules) -> Vec<Squad> {
             return entry.fail(format!("this takes the army past the limit of {what}"));
         }
         *total += count;
+        if matches!(unit, Unit::Troop(kind) if rules[kind].ability.is_some()) && count > 0 {
+            if count > 1 || heroes.contains(&unit) {
+                return entry.fail(format!("the {} is a hero, and an army holds only one", rules[unit].noun()));
+            }
+            heroes.push(unit);
+        }
         Some(Squad { unit, grade: grade?, count })
     };
     list.list().into_iter().filter_map(squad).collect()

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Layout, Level, Placed, Squad,
-    moves::Moves,
+    Garrison, Guards, Layout, Level, Placed, Squad,
+    moved_walls::MovedWalls,
     pairs::{Lineage, Pairs},
     print,
     read::{self, BUILDING_KEYS, SQUAD_KEYS},
@@ -89,7 +89,27 @@ impl<'a> Save<'a> {
         let (old, new, rules) = (&self.level.layout.buildings, &self.layout.buildings, &self.level.rules);
         let pairs = lineage.pairs(old, new);
         let values = |it: &Placed| [("at", it.at.to_string()), ("level", it.grade.to_string())];
-        self.list("buildings", &BUILDING_KEYS, &pairs, values, |it| print::building(it, rules));
+        let entries = self.root.list("buildings");
+        for ((&entry, old), new) in entries.iter().zip(old).zip(&pairs.successors) {
+            if let Some(new) = new.map(|index| &pairs.new[index]).filter(|new| new.garrison != old.garrison) {
+                self.garrison(entry, &old.garrison, &new.garrison);
+            }
+        }
+        let last = self.change_entries(entries, &BUILDING_KEYS, &pairs, values);
+        self.extend("buildings", last, pairs.added().map(|it| print::building(it, rules)).collect());
+    }
+
+    fn garrison(&mut self, building: Node, old: &Garrison, new: &Garrison) {
+        let rules = &self.level.rules;
+        let Some(list) = building.record(&BUILDING_KEYS).and_then(|record| record.get("garrison")) else {
+            return self.set_values(building, &BUILDING_KEYS, [("garrison", print::garrison(new, rules))].into_iter());
+        };
+        let [old, new] = [old, new].map(|garrison| garrison.iter().collect::<Vec<_>>());
+        let mut pairs = Pairs::new(&old, &new);
+        pairs.join_in_order(|it| it.kind);
+        let values = |it: &Guards| [("count", it.count.to_string()), ("level", it.grade.to_string())];
+        let last = self.change_entries(list.list(), &SQUAD_KEYS, &pairs, values);
+        self.splices.extend_list(list, last, &pairs.added().map(|it| print::guards(it, rules)).collect::<Vec<_>>());
     }
 
     fn army(&mut self) {
@@ -105,19 +125,20 @@ impl<'a> Save<'a> {
         let mut pairs = Pairs::new(old, new);
         pairs.join_in_order(|it| it.unit);
         let values = |it: &Squad| [("count", it.count.to_string()), ("level", it.grade.to_string())];
-        self.list("army", &SQUAD_KEYS, &pairs, values, print);
+        let last = self.change_entries(self.root.list("army"), &SQUAD_KEYS, &pairs, values);
+        self.extend("army", last, pairs.added().map(print).collect());
     }
 
-    fn list<T: PartialEq>(
+    /// Changes or removes the entries of a list, and returns the last that is left.
+    fn change_entries<'n, T: PartialEq>(
         &mut self,
-        key: &'static str,
+        entries: Vec<Node<'n>>,
         keys: &[&'static str],
         pairs: &Pairs<T>,
         values: impl Fn(&T) -> [(&'static str, String); 2],
-        print: impl Fn(&T) -> String,
-    ) {
+    ) -> Option<Node<'n>> {
         let mut last = None;
-        for ((node, old), new) in self.root.list(key).into_iter().zip(pairs.old).zip(&pairs.successors) {
+        for ((node, old), new) in entries.into_iter().zip(pairs.old).zip(&pairs.successors) {
             let Some(new) = new.map(|new| &pairs.new[new]) else {
                 self.splices.remove(node.outer_span(), node.comma());
                 continue;
@@ -128,7 +149,7 @@ impl<'a> Save<'a> {
                 self.set_values(node, keys, changed.map(|(now, _)| now));
             }
         }
-        self.extend(key, last, pairs.added().map(print).collect());
+        last
     }
 
     fn extend(&mut self, key: &'static str, last: Option<Node>, entries: Vec<String>) {
@@ -163,7 +184,7 @@ impl<'a> Save<'a> {
                 *survives[entry].get_or_insert(false) |= wanted(tile) == grade;
             }
         }
-        let (mut kept, mut moves) = (Vec::new(), Moves::new(old, new, lineage));
+        let (mut kept, mut moves) = (Vec::new(), MovedWalls::new(old, new, lineage));
         for ((node, mut shape), mut survives) in sheet.entries.into_iter().zip(survives) {
             if let Shape::Outline(area, grade) = shape
                 && survives.is_some()

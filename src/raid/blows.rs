@@ -8,7 +8,7 @@ use super::{
     combat::Combat,
     structures::wall_struck_at,
 };
-use crate::rules::Hits;
+use crate::rules::{Hits, Ticks};
 
 pub(super) fn strike_blows(
     mut combat: Combat,
@@ -27,10 +27,10 @@ pub(super) fn strike_blows(
         let point = movers[row].point;
         let weapon = &level.rules[troop.kind].weapon;
         alarms[row].0 = now + weapon.interval;
-        let (target, to) = match &mut tasks[row] {
+        let (target, to, layer) = match &mut tasks[row] {
             Task::Attack { target } => {
                 let Some(building) = combat.map.building(*target) else { continue };
-                (Target::Building(*target), building.body.nearest(point))
+                (Target::Building(*target), building.body.nearest(point).into(), Hits::Ground)
             }
             Task::Breach { dir, tile } => {
                 let wall = point.step(*dir);
@@ -38,9 +38,21 @@ pub(super) fn strike_blows(
                 // A wall that fell earlier in this tick is no reason to die: a breaker will go on through the hole.
                 let Some((struck, _)) = struck.filter(|(_, health)| health.is_alive()) else { continue };
                 if !weapon.self_destructs() && std::mem::replace(tile, struck) != struck {
-                    combat.battle.journal.note_decision(troop, point, Activity::AttackWall(struck));
+                    combat.battle.journal.note_decision(troop, sides[row], point, Activity::AttackWall(struck));
                 }
-                (Target::Wall(*tile), wall)
+                (Target::Wall(*tile), wall.into(), Hits::Ground)
+            }
+            &mut (Task::Fight { target } | Task::Heal { target }) => {
+                let place = combat.battle.crowd.mover(target).map(|mover| (mover.spot(now), mover.layer));
+                let is_alive = combat.health(Target::Troop(target)).is_some_and(|health| health.is_alive());
+                let Some((to, layer)) =
+                    place.filter(|(to, _)| is_alive && weapon.holds(to.distance_squared(point.into())))
+                else {
+                    // The blow is kept for the next target.
+                    alarms[row].0 = now + Ticks(1);
+                    continue;
+                };
+                (Target::Troop(target), to, layer)
             }
             _ => continue,
         };
@@ -49,8 +61,8 @@ pub(super) fn strike_blows(
             side: sides[row],
             target,
             from: point.into(),
-            to: to.into(),
-            layer: Hits::Ground,
+            to,
+            layer,
             might: combat.boost(entities[row], now).might,
             struck_at: now,
             lands_at: now,

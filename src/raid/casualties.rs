@@ -38,6 +38,7 @@ pub(super) fn remove_fallen(
             Target::Troop(id) => {
                 let Ok((&troop, &side, mover, task)) = ranks.troops.get(entity) else { continue };
                 ranks.headcount.alive[side as usize] -= 1;
+                ranks.headcount.healers[side as usize] -= u32::from(setup.level.rules[troop.kind].weapon.heals());
                 if let Some(post) = task.post(mover.point) {
                     ranks.posts.0[post] -= 1;
                 }

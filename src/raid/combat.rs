@@ -3,17 +3,17 @@
 use bevy::ecs::{prelude::*, system::SystemParam};
 
 use super::{
-    Boost, Event, Health, Setup, Side, Spot, Target, Troop, TroopId,
+    Boost, Condition, Event, Health, Setup, Side, Spot, Target, Troop, TroopId,
     crowd::{Circle, Crowd},
     events::Journal,
     roster::Roster,
 };
 use crate::{
     field::Prefers,
-    lattice::{BuildingId, Size},
+    lattice::{BuildingId, Point, Size},
     level::Level,
     plugin::Map,
-    rules::{Effect, Grade, Hits, Hp, Percent, SpellKind, Ticks, Weapon},
+    rules::{Effect, Grade, Hits, Hp, Length, Percent, SpellKind, Ticks, Weapon},
 };
 
 /// What an effect comes from.
@@ -86,6 +86,9 @@ pub(super) struct Battle {
     pub casualties: Vec<Casualty>,
     /// The troops that have been hastened in this tick.
     pub hastened: Vec<TroopId>,
+    /// When anything was last frozen, and when the last of it thaws.
+    pub last_frozen_at: Option<Ticks>,
+    pub all_thawed_at: Ticks,
 }
 
 impl Battle {
@@ -98,6 +101,8 @@ impl Battle {
             shots: Vec::new(),
             casualties: Vec::new(),
             hastened: Vec::new(),
+            last_frozen_at: None,
+            all_thawed_at: Ticks(0),
         }
     }
 }
@@ -108,6 +113,7 @@ pub(super) struct Combat<'w, 's> {
     pub battle: ResMut<'w, Battle>,
     pub map: ResMut<'w, Map>,
     bodies: Query<'w, 's, (&'static mut Health, &'static mut Boost)>,
+    conditions: Query<'w, 's, &'static mut Condition>,
     victims: Local<'s, Vec<Target>>,
 }
 
@@ -121,6 +127,13 @@ impl Combat<'_, '_> {
     #[inline]
     pub fn boost(&self, entity: Entity, tick: Ticks) -> Boost {
         self.bodies.get(entity).map_or(Boost::NONE, |(_, boost)| boost.at(tick))
+    }
+
+    #[inline]
+    pub fn is_frozen(&self, target: Target) -> bool {
+        let now = self.battle.now;
+        let condition = || self.conditions.get(self.battle.roster.entity(target)?).ok();
+        now < self.battle.all_thawed_at && condition().is_some_and(|it| it.is_frozen(now))
     }
 
     /// Strikes a blow, which lands at once unless its weapon's shots take time.
@@ -146,23 +159,40 @@ impl Combat<'_, '_> {
         let mut victims = std::mem::take(&mut *self.victims);
         match blow.target {
             Target::Troop(_) => {
-                let burst =
-                    Circle { centre: blow.to, radius: weapon.splash, side: blow.side.enemy(), hits: weapon.hits };
+                let side = if weapon.heals() { blow.side } else { blow.side.enemy() };
+                let burst = Circle { centre: blow.to, radius: weapon.splash, side, hits: weapon.hits };
                 self.battle.crowd.each_within(burst, self.battle.now, |id, _| victims.push(Target::Troop(id)));
             }
             Target::Building(_) => {
                 victims.push(blow.target);
-                for id in weapon.splash.reach().disc(blow.to.point()).filter_map(|point| self.map.body_at(point)) {
-                    if !victims.contains(&Target::Building(id)) {
-                        victims.push(Target::Building(id));
-                    }
-                }
+                self.add_buildings_within(blow.to.point(), weapon.splash, &mut victims);
             }
             Target::Wall(_) => victims.push(blow.target),
         }
         self.apply(level, &weapon.effects, blow.by, blow.might, &victims);
         victims.clear();
         *self.victims = victims;
+    }
+
+    fn add_buildings_within(&self, centre: Point, radius: Length, victims: &mut Vec<Target>) {
+        for id in radius.reach().disc(centre).filter_map(|point| self.map.body_at(point)) {
+            if !victims.contains(&Target::Building(id)) {
+                victims.push(Target::Building(id));
+            }
+        }
+    }
+
+    /// Has effects work on the defenders in a circle, and on the buildings that reach into it.
+    pub fn apply_to_base(&mut self, level: &Level, effects: &[Effect], cause: Cause, centre: Point, radius: Length) {
+        let mut buildings = Vec::new();
+        self.add_buildings_within(centre, radius, &mut buildings);
+        self.apply(level, effects, cause, Percent::WHOLE, &buildings);
+        self.apply_within(
+            level,
+            effects,
+            cause,
+            Circle { centre: centre.into(), radius, side: Side::Defender, hits: Hits::Both },
+        );
     }
 
     /// Has effects work on all the troops in a circle.
@@ -218,9 +248,7 @@ impl Combat<'_, '_> {
                     }
                     self.battle.casualties[first..].iter_mut().for_each(|casualty| casualty.is_thrown = true);
                 }
-                Effect::Heal(amount) => self.change_each(victims, |health, _| {
-                    health.left = Hp(health.left.0 + amount[grade].0).min(health.full);
-                }),
+                Effect::Heal(amount) => self.change_each(victims, |health, _| health.gain(amount[grade])),
                 Effect::Haste(factor) => {
                     self.change_each(victims, |_, boost| {
                         *boost = boost.at(next_tick);
@@ -234,8 +262,13 @@ impl Combat<'_, '_> {
                     *boost = boost.at(next_tick);
                     boost.might = boost.might.max(factor[grade]);
                 }),
-                // It works on the ground, as its spell starts and ends.
-                Effect::BridgeWalls => {}
+                &Effect::Mend { amount, falloff } => {
+                    let interval = cause.weapon(level).map_or(Ticks(0), |weapon| weapon.interval);
+                    victims.iter().for_each(|&victim| self.mend(victim, amount[grade].times(might), interval, falloff));
+                }
+                Effect::Freeze(time) => victims.iter().for_each(|&victim| self.freeze(victim, next_tick + time[grade])),
+                // These work on the ground, not on anyone.
+                Effect::BridgeWalls | Effect::Rally => {}
             }
         }
     }
@@ -246,6 +279,24 @@ impl Combat<'_, '_> {
         let rule = &level.rules[troop.kind];
         let is_preferred = || self.map.building(id).is_some_and(|it| rule.aim.prefers == Prefers::Class(it.class));
         if rule.bonus != Percent::WHOLE && is_preferred() { rule.bonus } else { Percent::WHOLE }
+    }
+
+    fn condition(&mut self, target: Target) -> Option<Mut<'_, Condition>> {
+        self.conditions.get_mut(self.battle.roster.entity(target)?).ok()
+    }
+
+    fn mend(&mut self, patient: Target, amount: Hp, interval: Ticks, falloff: Percent) {
+        let now = self.battle.now;
+        let Some(factor) = self.condition(patient).map(|mut it| it.take_heal(now, interval, falloff)) else { return };
+        self.change_each(&[patient], |health, _| health.gain(amount.times(factor)));
+    }
+
+    fn freeze(&mut self, victim: Target, until: Ticks) {
+        if let Some(mut condition) = self.condition(victim) {
+            condition.thaws_at = condition.thaws_at.max(until);
+            self.battle.last_frozen_at = Some(self.battle.now);
+            self.battle.all_thawed_at = self.battle.all_thawed_at.max(until);
+        }
     }
 
     /// Changes those of the victims that are alive.

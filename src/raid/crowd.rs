@@ -52,7 +52,7 @@ pub(super) struct Crowd {
     seats: Vec<Seat>,
     /// The greatest speed that any troop has had.
     top_speed: Length,
-    /// A box round the troops that joined in some tick, and that tick.
+    /// A box round the attackers that joined in some tick, and that tick.
     newcomers: Option<(PointBox, Ticks)>,
 }
 
@@ -79,7 +79,9 @@ impl Crowd {
     pub fn join(&mut self, id: TroopId, side: Side, mover: Mover, now: Ticks) {
         let here = PointBox::around(mover.point, 0);
         let others = self.newcomers.filter(|&(_, tick)| tick == now);
-        self.newcomers = Some((others.map_or(here, |(others, _)| others.union(here)), now));
+        if side == Side::Attacker {
+            self.newcomers = Some((others.map_or(here, |(others, _)| others.union(here)), now));
+        }
         self.seats.push(Seat::NONE);
         self.follow(id, side, mover);
     }
@@ -171,7 +173,7 @@ impl Crowd {
     }
 }
 
-/// Watches a circle for troops, and sleeps for as long as none could get there.
+/// Watches a circle for attackers, and sleeps for as long as none could get there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Lookout {
     wakes_at: Ticks,

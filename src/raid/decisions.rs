@@ -16,7 +16,7 @@ use super::{
 use crate::{
     field::{Action, AimId, FieldSet, Lookup, TerrainChanged},
     lattice::{Moves, Point, Terrain, Tile},
-    plugin::{Fields, FlowFields},
+    plugin::{Fields, FlowFields, Map},
     rules::Ticks,
 };
 
@@ -53,15 +53,31 @@ pub(super) struct Surroundings<'w, 's> {
     circling: Local<'s, Circling>,
 }
 
+/// After a change of terrain, a troop at a wall looks again. One at a building does if that fell, or a wall rose under it.
+pub(super) fn wake_the_disturbed(
+    mut changes: MessageReader<TerrainChanged>,
+    setup: Res<Setup>,
+    battle: Res<Battle>,
+    map: Res<Map>,
+    mut troops: Query<(&Troop, &Mover, &Task, &NextBlow, &mut NextDecision)>,
+) {
+    if changes.read().count() == 0 {
+        return;
+    }
+    let Some((troops, movers, tasks, blows, mut decisions)) = super::only_table(&mut troops) else { return };
+    let decisions = decisions.bypass_change_detection();
+    for (row, _) in blows.iter().enumerate().filter(|(_, blow)| blow.0 != Ticks::NEVER) {
+        let is_on_wall =
+            || map.is_wall(movers[row].point) && setup.level.rules[troops[row].kind].aim.moves == Moves::Walks;
+        if tasks[row].target().is_none_or(|target| map.building(target).is_none() || is_on_wall()) {
+            decisions[row].0 = battle.now;
+        }
+    }
+}
+
 /// Troops on the march affect nobody, and decide in whatever order they are stored in. Those at a goal take places
 /// from each other, so they wait and go in id order.
-pub(super) fn decide(
-    mut around: Surroundings,
-    mut changes: MessageReader<TerrainChanged>,
-    mut troops: Query<Columns>,
-    mut rows: Local<Vec<usize>>,
-) {
-    let has_changed = changes.read().count() > 0;
+pub(super) fn decide(mut around: Surroundings, mut troops: Query<Columns>, mut rows: Local<Vec<usize>>) {
     let Some((troops, sides, mut movers, mut tasks, mut steerings, mut decisions, mut blows)) =
         super::only_table(&mut troops)
     else {
@@ -90,9 +106,7 @@ pub(super) fn decide(
         journal,
         circling: &mut around.circling,
     };
-    if has_changed {
-        decider.wake_the_disturbed(&mut table);
-    }
+
     let first_event = decider.journal.events.len();
     ringing(table.decisions, decider.now, &mut rows);
     rows.retain(|&row| !decider.decide::<false>(&mut table, row));
@@ -128,19 +142,6 @@ struct Decider<'a, 'w, 's> {
 }
 
 impl Decider<'_, '_, '_> {
-    /// A troop at a wall looks again at any change. One at a building does if that fell, or a wall rose under it.
-    fn wake_the_disturbed(&self, table: &mut Table) {
-        for (row, _) in table.blows.iter().enumerate().filter(|(_, blow)| blow.0 != Ticks::NEVER) {
-            let is_on_wall = || {
-                self.terrain.is_wall(table.movers[row].point)
-                    && self.setup.level.rules[table.troops[row].kind].aim.moves == Moves::Walks
-            };
-            if table.tasks[row].target().is_none_or(|target| self.terrain.building(target).is_none() || is_on_wall()) {
-                table.decisions[row].0 = self.now;
-            }
-        }
-    }
-
     /// Has a troop decide at each point that it has reached. Returns false if it must wait to be `IN_TURN`.
     #[inline(always)]
     fn decide<const IN_TURN: bool>(&mut self, table: &mut Table, row: usize) -> bool {
@@ -165,7 +166,7 @@ impl Decider<'_, '_, '_> {
             if self.journal.follows_troops
                 && (before.activity() == Activity::Move || before.activity() != task.activity())
             {
-                self.journal.note_decision(troop, point, task.activity());
+                self.journal.note_decision(troop, table.sides[row], point, task.activity());
             }
             // One that can turn to a new target without moving keeps its rhythm.
             if task.is_striking() != before.is_striking() {

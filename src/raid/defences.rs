@@ -61,8 +61,13 @@ pub(super) fn fire_defences(
     let now = combat.battle.now;
     for (building, &side, mut defence) in &mut defences {
         let defence = defence.bypass_change_detection();
-        let weapon = setup.level.rules[building.placed.kind].weapon().filter(|_| !defence.is_ruined);
+        let weapon = setup.level.rules[building.kind].weapon().filter(|_| !defence.is_ruined);
         let Some(weapon) = weapon else { continue };
+        if combat.is_frozen(Target::Building(building.id)) {
+            // It must look afresh when it thaws.
+            defence.lookout = Lookout::default();
+            continue;
+        }
         let Some((target, mover)) = defence.aim(weapon, side, &combat.battle.crowd, now) else { continue };
         let is_loaded = defence.fired_at.is_none_or(|last| now >= last + weapon.interval);
         // One that was knocked down earlier in this tick is not yet ruined.

@@ -86,6 +86,9 @@ impl Raid {
         if order.is_obstructed(self.world.resource::<Setup>(), self.terrain()) {
             return Err(Refusal::NoRoom);
         }
+        if matches!(order, Order::Ability(kind) if self.hero(kind).is_none()) {
+            return Err(Refusal::NoHero);
+        }
         self.schedule(Timed { tick: self.now(), order })
     }
 

@@ -2,7 +2,7 @@
 
 use bevy::ecs::{prelude::*, system::SystemParam};
 
-use super::{Blow, Cause, Ending, Side, Spell, Spot, Troop};
+use super::{Blow, Cause, Ending, Side, Spell, Spot, Troop, TroopId};
 use crate::{
     field::TerrainChanged,
     lattice::{BuildingId, Point, Tile},
@@ -15,7 +15,9 @@ pub enum Activity {
     Move,
     Attack(BuildingId),
     AttackWall(Tile),
-    /// Nothing, since no building stands.
+    AttackTroop(TroopId),
+    Heal(TroopId),
+    /// Nothing: it has no target, or is frozen.
     Idle,
 }
 
@@ -24,6 +26,7 @@ pub enum Event {
     /// A troop was deployed, reached a point or changed what it does. Only if [`Raid::follow_troops`](super::Raid::follow_troops) is on.
     Decided {
         troop: Troop,
+        side: Side,
         point: Point,
         activity: Activity,
     },
@@ -72,9 +75,9 @@ impl Journal {
         self.events.push(event);
     }
 
-    pub fn note_decision(&mut self, troop: Troop, point: Point, activity: Activity) {
+    pub fn note_decision(&mut self, troop: Troop, side: Side, point: Point, activity: Activity) {
         if self.follows_troops {
-            self.note(Event::Decided { troop, point, activity });
+            self.note(Event::Decided { troop, side, point, activity });
         }
     }
 }

@@ -7,7 +7,7 @@ use std::fmt;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Cause, Raid, TrapState};
+use super::{Cause, Raid, Side, TrapState};
 
 /// Equal for two raids that look the same.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -23,6 +23,8 @@ enum Fact {
     Trap = 5,
     Shot = 6,
     Spell = 7,
+    Defender = 8,
+    Frozen = 9,
 }
 
 impl StateHash {
@@ -33,15 +35,25 @@ impl StateHash {
     pub(super) fn of(raid: &Raid) -> Self {
         let mut hash = Self::default();
         let wall_cost = raid.wall_cost().map_or(0, |cost| cost.get().into());
-        hash.add(Fact::Raid, [raid.now().0.into(), raid.is_over().into(), raid.troops_in_reserve().into(), wall_cost]);
+        hash.add(
+            Fact::Raid,
+            [raid.now().0.into(), raid.is_over().into(), raid.strength_in_reserve().into(), wall_cost],
+        );
         for it in raid.troops() {
             let at = it.spot();
             let kind = it.troop.kind.index() as i64;
             let grade = it.troop.grade.number().into();
-            hash.add(Fact::Troop, [it.troop.id.0.into(), kind, grade, at.x.into(), at.y.into(), it.health.left.0]);
+            if it.condition.is_frozen(raid.now()) {
+                hash.add(Fact::Frozen, [!i64::from(it.troop.id.0)]);
+            }
+            let fact = if *it.side == Side::Attacker { Fact::Troop } else { Fact::Defender };
+            hash.add(fact, [it.troop.id.0.into(), kind, grade, at.x.into(), at.y.into(), it.health.left.0]);
         }
         for building in raid.buildings() {
             hash.add(Fact::Building, [building.id.0.into(), building.health.left.0]);
+            if building.is_frozen {
+                hash.add(Fact::Frozen, [building.id.0.into()]);
+            }
         }
         for wall in raid.walls() {
             hash.add(

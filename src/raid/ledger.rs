@@ -6,7 +6,7 @@ use super::Order;
 use crate::{
     lattice::{DeployZone, Point, Size},
     level::{Level, MAX_SPELLS, MAX_TROOPS, Squad},
-    rules::{Grade, Unit},
+    rules::{Grade, TroopKind, Unit},
 };
 
 /// Why an order cannot be given.
@@ -22,6 +22,10 @@ pub enum Refusal {
     TooMany,
     /// A building is on the point or tile.
     NoRoom,
+    /// The kind is no hero, or its ability has been used.
+    NoAbility,
+    /// The hero has not been deployed, or has fallen.
+    NoHero,
     /// The raid has ended.
     Over,
 }
@@ -37,6 +41,8 @@ impl fmt::Display for Refusal {
             Self::TooFew(left) => write!(out, "the army has only {left} of these left"),
             Self::TooMany => out.write_str("this is past the limit of 1,000,000 troops or 1,000 spells"),
             Self::NoRoom => out.write_str("there is no room there"),
+            Self::NoAbility => out.write_str("a hero's ability can be used only once"),
+            Self::NoHero => out.write_str("the hero is not in the raid"),
             Self::Over => out.write_str("the raid is over"),
         }
     }
@@ -52,6 +58,8 @@ pub struct Ledger {
     /// What the sandbox may still drop.
     droppable_troops: u32,
     droppable_spells: u32,
+    /// The heroes whose abilities no order has claimed.
+    abilities: Vec<TroopKind>,
 }
 
 impl Ledger {
@@ -63,6 +71,7 @@ impl Ledger {
             unspent: level.layout.cards(),
             droppable_troops: MAX_TROOPS,
             droppable_spells: MAX_SPELLS,
+            abilities: level.rules.troops().filter(|(_, rule)| rule.ability.is_some()).map(|(kind, _)| kind).collect(),
         }
     }
 
@@ -74,6 +83,11 @@ impl Ledger {
     /// How many of a troop or spell no order has claimed.
     pub fn unspent(&self, unit: Unit, grade: Grade) -> u32 {
         self.unspent.iter().find(|it| it.unit == unit && it.grade == grade).map_or(0, |it| it.count)
+    }
+
+    /// Whether a hero's ability is still to be used.
+    pub fn has_ability(&self, hero: TroopKind) -> bool {
+        self.abilities.contains(&hero)
     }
 
     /// Checks an order, and books what it uses.
@@ -99,6 +113,11 @@ impl Ledger {
                 take(&mut self.droppable_troops, count, Refusal::TooMany)
             }
             Order::Drop(Squad { count, .. }, _) => take(&mut self.droppable_spells, count, Refusal::TooMany),
+            Order::Ability(hero) if !self.has_ability(hero) => Err(Refusal::NoAbility),
+            Order::Ability(hero) => {
+                self.abilities.retain(|&other| other != hero);
+                Ok(())
+            }
             _ => Ok(()),
         }
     }

@@ -14,6 +14,7 @@ mod decisions;
 mod defences;
 mod driver;
 mod events;
+mod fights;
 mod hash;
 mod history;
 mod ledger;
@@ -36,11 +37,12 @@ use bevy::ecs::{prelude::*, query::ContiguousQueryData, schedule::ScheduleConfig
 
 use self::structures::{Building, Wall};
 pub use self::{
-    body::{Boost, Health, Side, Target},
+    body::{Boost, Condition, Health, Side, Target},
     combat::{Blow, Cause},
     defences::Defence,
     driver::{Raid, Snapshot},
     events::{Activity, Event},
+    fights::{Chase, Goal, Pursuit, Quarry},
     hash::StateHash,
     history::HASH_PERIOD,
     ledger::{Ledger, Refusal},
@@ -65,8 +67,9 @@ fn tick() -> ScheduleConfigs<ScheduleSystem> {
         combat::land_shots,
         orders::carry_out_orders.run_if(orders::any_due),
         casualties::remove_fallen.run_if(casualties::any_fallen),
+        fights::open_gates(),
     );
-    let after_fields = (decisions::decide, score::keep_score);
+    let after_fields = (decisions::wake_the_disturbed, fights::pursue(), decisions::decide, score::keep_score);
     // Troops are spawned and despawned once, between the two.
     (before_fields.chain_ignore_deferred().before(FlowFieldSystems), after_fields.chain().after(FlowFieldSystems))
         .into_configs()

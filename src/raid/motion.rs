@@ -93,6 +93,15 @@ impl Mover {
         self.point = self.step.take().map_or(self.point, |dir| self.point.step(dir));
     }
 
+    /// Stops at the nearer end of its step.
+    pub(super) fn halt(&mut self, now: Ticks) {
+        if let Some(dir) = self.step.take()
+            && 2 * self.progress(now) >= STRAIGHT_STEP * dir.cost() as i32
+        {
+            self.point = self.point.step(dir);
+        }
+    }
+
     /// Changes its speed from the next tick on, and returns whether that made a difference.
     pub(super) fn set_speed(&mut self, speed: Length, haste: Percent, now: Ticks) -> bool {
         let pace = speed.0 * i32::from(haste.0);

@@ -14,7 +14,7 @@ use crate::{
     field::TerrainChanged,
     lattice::{BuildingId, Grid, Point, Terrain, Tile, WallCost},
     level::{Level, Squad},
-    rules::{Grade, Ticks, Unit},
+    rules::{Grade, Ticks, TroopKind, Unit},
 };
 
 /// Something that the attacker, or the sandbox, does.
@@ -22,6 +22,8 @@ use crate::{
 pub enum Order {
     /// Deploys troops from the army, or casts spells.
     Deploy(Squad, Point),
+    /// Has the hero of this kind use its ability, if it is alive.
+    Ability(TroopKind),
     /// Gives up the rest of the army, so that the raid ends with its last troop.
     StandDown,
     /// Ends the raid.
@@ -39,7 +41,7 @@ pub enum Order {
 impl Order {
     /// Whether it is outside the rules of the game.
     pub fn is_sandbox(self) -> bool {
-        !matches!(self, Self::Deploy(..) | Self::StandDown | Self::Surrender)
+        !matches!(self, Self::Deploy(..) | Self::Ability(_) | Self::StandDown | Self::Surrender)
     }
 }
 
@@ -58,7 +60,8 @@ pub(super) struct Due(pub Vec<Order>);
 /// What the attacker still has.
 #[derive(Resource, Clone)]
 pub(super) struct Reserve {
-    pub troops: u32,
+    /// The troops and spells that could still destroy something.
+    pub strength: u32,
     pub surrendered: bool,
 }
 
@@ -120,20 +123,33 @@ pub(super) fn carry_out_orders(
         match order {
             Order::Deploy(Squad { unit, grade, count }, point) | Order::Drop(Squad { unit, grade, count }, point) => {
                 army.score.started_at.get_or_insert(now);
+                if !order.is_sandbox() && rules.does_damage(unit) {
+                    army.reserve.strength = army.reserve.strength.saturating_sub(count);
+                }
                 match unit {
                     Unit::Troop(kind) => {
-                        let from_reserve = if order.is_sandbox() { 0 } else { count };
-                        army.reserve.troops = army.reserve.troops.saturating_sub(from_reserve);
                         let arrival = Arrival { kind, grade, side: Side::Attacker, count, point };
                         army.spawner.spawn(arrival, rules, &mut commands, &mut combat);
                     }
                     Unit::Spell(kind) => {
-                        let spell = Spell { kind, grade, centre: point, cast_at: now };
-                        (0..count).for_each(|_| army.spells.cast(spell, rules, &mut combat, &mut changes));
+                        let spell = Spell { kind, grade, centre: point, cast_at: now, hero: None };
+                        (0..count).for_each(|_| army.spells.cast(spell, &setup.level, &mut combat, &mut changes));
                     }
                 }
             }
-            Order::StandDown => army.reserve.troops = 0,
+            Order::Ability(kind) => {
+                let mut heroes = army.spawner.headcount.heroes.iter().filter(|hero| hero.kind == kind);
+                // One that entered in this tick has no health to ask about yet.
+                let is_alive = |id| combat.health(Target::Troop(id)).is_none_or(|health| health.is_alive());
+                let hero = heroes
+                    .find_map(|hero| Some((hero, combat.battle.crowd.mover(hero.id).filter(|_| is_alive(hero.id))?)));
+                if let Some(((hero, mover), kind)) = hero.zip(rules[kind].ability) {
+                    let spell =
+                        Spell { kind, grade: hero.grade, centre: mover.point, cast_at: now, hero: Some(hero.id) };
+                    army.spells.cast(spell, &setup.level, &mut combat, &mut changes);
+                }
+            }
+            Order::StandDown => army.reserve.strength = 0,
             Order::Surrender => army.reserve.surrendered = true,
             Order::SetWallCost(cost) => {
                 wall_cost.0 = cost;

@@ -2,7 +2,7 @@
 
 use bevy::ecs::prelude::*;
 
-use super::{Event, Side, combat::Battle, orders::Reserve, troops::Headcount};
+use super::{Event, Side, Target, combat::Battle, orders::Reserve, troops::Headcount};
 use crate::{field::TerrainChanged, rules::Ticks};
 
 /// How long a raid lasts from its first deployment.
@@ -19,7 +19,7 @@ pub enum Ending {
     Razed,
     /// The clock ran out.
     OutOfTime,
-    /// No troop is alive and none is left to deploy.
+    /// The attacker has nothing left, in the raid or in reserve, that could destroy anything.
     OutOfTroops,
     /// The attacker gave up.
     Surrendered,
@@ -72,7 +72,7 @@ pub(super) fn keep_score(
     mut changes: ResMut<Messages<TerrainChanged>>,
     reserve: Res<Reserve>,
 ) {
-    let Battle { now, journal, .. } = &mut *battle;
+    let Battle { now, journal, shots, .. } = &mut *battle;
     now.0 += 1;
     // An app would do this in its `First` schedule, which a raid does not run.
     changes.update();
@@ -80,11 +80,15 @@ pub(super) fn keep_score(
         score.announced_stars += 1;
         journal.note(Event::Star);
     }
+    let attackers = Side::Attacker as usize;
+    let is_spent = reserve.strength == 0
+        && headcount.alive[attackers] == headcount.healers[attackers]
+        && !shots.iter().any(|shot| shot.side == Side::Attacker && !matches!(shot.target, Target::Troop(_)));
     let endings = [
         (score.buildings_destroyed == score.buildings, Ending::Razed),
         (reserve.surrendered, Ending::Surrendered),
         (score.time_left(*now) == Ticks(0), Ending::OutOfTime),
-        (reserve.troops == 0 && headcount.alive[Side::Attacker as usize] == 0, Ending::OutOfTroops),
+        (is_spent, Ending::OutOfTroops),
     ];
     score.ending = endings.into_iter().find(|&(applies, _)| applies).map(|(_, ending)| ending);
     journal.events.extend(score.ending.map(Event::Ended));

@@ -9,6 +9,7 @@ use super::{
 use crate::{
     field::TerrainChanged,
     lattice::Point,
+    level::Level,
     rules::{Effect, Grade, Hits, Rules, SpellKind, Ticks},
 };
 
@@ -19,6 +20,8 @@ pub struct Spell {
     pub grade: Grade,
     pub centre: Point,
     pub cast_at: Ticks,
+    /// The hero whose ability it is. It moves with the hero, and stays where that falls.
+    pub hero: Option<TroopId>,
 }
 
 impl Spell {
@@ -47,12 +50,19 @@ pub(super) struct Spells {
     pub active: Vec<Spell>,
     /// The troops that were hastened for this tick, and slow down unless they are again.
     hastened: Vec<TroopId>,
+    /// Whether any of them is a flag.
+    pub has_flag: bool,
 }
 
 impl Spells {
-    pub fn cast(&mut self, spell: Spell, rules: &Rules, combat: &mut Combat, changes: &mut Changes) {
+    pub fn cast(&mut self, spell: Spell, level: &Level, combat: &mut Combat, changes: &mut Changes) {
+        let rule = &level.rules[spell.kind];
         combat.battle.journal.note(Event::Cast(spell));
-        spell.bridge(true, rules, combat, changes);
+        spell.bridge(true, &level.rules, combat, changes);
+        if !rule.impact.is_empty() {
+            combat.apply_to_base(level, &rule.impact, Cause::Spell(spell.kind, spell.grade), spell.centre, rule.radius);
+        }
+        self.has_flag |= rule.effects.contains(&Effect::Rally);
         self.active.push(spell);
     }
 }
@@ -70,9 +80,13 @@ pub(super) fn work_spells(
 ) {
     let rules = &*setup.level.rules;
     let now = combat.battle.now;
-    spells.active.retain(|&spell| {
+    spells.active.retain_mut(|spell| {
+        if let Some(hero) = spell.hero.and_then(|id| combat.battle.crowd.mover(id)) {
+            spell.centre = hero.spot(now).point();
+        }
+        let spell = *spell;
         let rule = &rules[spell.kind];
-        if rule.effects != [Effect::BridgeWalls] {
+        if rule.effects.iter().any(|effect| !matches!(effect, Effect::BridgeWalls | Effect::Rally)) {
             let area =
                 Circle { centre: spell.centre.into(), radius: rule.radius, side: Side::Attacker, hits: Hits::Both };
             combat.apply_within(&setup.level, &rule.effects, Cause::Spell(spell.kind, spell.grade), area);
@@ -84,6 +98,8 @@ pub(super) fn work_spells(
         }
         lasts
     });
+
+    spells.has_flag = spells.active.iter().any(|spell| rules[spell.kind].effects.contains(&Effect::Rally));
 
     let mut before = std::mem::replace(&mut spells.hastened, std::mem::take(&mut combat.battle.hastened));
     for &id in before.iter().chain(&spells.hastened) {

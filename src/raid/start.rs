@@ -16,6 +16,7 @@ use super::{
     RaidRng, Score, Setup,
     combat::Battle,
     decisions::TroopAims,
+    fights::{ChaseFields, Presence, Survey, spawn_gates},
     orders::{Due, OccupiedTiles, Reserve},
     spells::Spells,
     state::Tables,
@@ -28,7 +29,6 @@ use crate::{
     lattice::{Grid, Terrain},
     level::Level,
     plugin::{FlowFieldPlugin, Map},
-    rules::Unit,
 };
 
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
@@ -52,7 +52,8 @@ pub(super) fn start(level: Arc<Level>, seed: u64) -> (World, Tables, Schedule) {
     let spawned = world
         .run_system_once(spawn_buildings)
         .and(world.run_system_once(spawn_walls))
-        .and(world.run_system_once(spawn_traps));
+        .and(world.run_system_once(spawn_traps))
+        .and(world.run_system_once(spawn_gates));
     spawned.expect("the resources are in place");
     tick.initialize(&mut world).expect("the tick's order is sound");
     assert_eq!(world.components().len(), declared, "a component or resource is missing from raid/state.rs");
@@ -64,17 +65,20 @@ fn insert_resources(world: &mut World, level: Arc<Level>, seed: u64) {
     let layout = &level.layout;
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
     let ties = TieBreak::new(rng.next_u32());
-    let troops = layout.army.iter().filter(|it| matches!(it.unit, Unit::Troop(_))).map(|it| it.count).sum();
+    let strength = layout.army.iter().filter(|it| level.rules.does_damage(it.unit)).map(|it| it.count).sum();
     world.insert_resource(RaidRng(rng));
     world.insert_resource(Map(Terrain::new(layout.size)));
     world.insert_resource(WallCostOverride(layout.wall_cost));
     world.insert_resource(Battle::new(layout.size));
     world.insert_resource(Posts(Grid::new(layout.size, 0)));
-    world.insert_resource(Reserve { troops, surrendered: false });
+    world.insert_resource(Reserve { strength, surrendered: false });
     world.insert_resource(Score::new(layout.structures(&level.rules).count() as u32));
     world.insert_resource(Setup { occupied: Arc::new(OccupiedTiles::new(&level)), level, seed, ties });
     world.init_resource::<TroopAims>();
     world.init_resource::<Due>();
     world.init_resource::<Headcount>();
     world.init_resource::<Spells>();
+    world.init_resource::<Survey>();
+    world.init_resource::<ChaseFields>();
+    world.init_resource::<Presence>();
 }

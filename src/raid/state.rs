@@ -6,11 +6,13 @@
 use bevy::ecs::{message::Messages, prelude::*};
 
 use super::{
-    Boost, Building, Defence, Health, Mover, RaidRng, Score, Setup, Side, Steering, Target, Task, Trap, Troop, Wall,
+    Boost, Building, Condition, Defence, Health, Mover, Pursuit, RaidRng, Score, Setup, Side, Steering, Target, Task,
+    Trap, Troop, Wall,
     alarms::{NextBlow, NextDecision},
     combat::Battle,
     decisions::TroopAims,
     events::Journal,
+    fights::{ChaseFields, Gate, Presence, Survey},
     orders::{Due, Reserve},
     roster::Roster,
     spells::Spells,
@@ -105,21 +107,25 @@ declare! {
         reserve: Reserve,
         spells: Spells,
         score: Score,
+        survey: Survey,
     }
     entities {
         troops: {
             troop: Troop, side: Side, health: Health, boost: Boost, mover: Mover, task: Task, steering: Steering,
-            next_decision: NextDecision, next_blow: NextBlow
+            next_decision: NextDecision, next_blow: NextBlow, pursuit: Pursuit, condition: Condition
         },
-        defences: { building: Building, side: Side, health: Health, boost: Boost, defence: Defence },
+        defences: { building: Building, side: Side, health: Health, boost: Boost, defence: Defence, condition: Condition },
         unarmed without Defence: { building: Building, side: Side, health: Health, boost: Boost },
         walls: { wall: Wall, side: Side, health: Health, boost: Boost },
         traps: { trap: Trap },
+        gates: { gate: Gate },
     }
     // Worked out again from the rest, or empty between ticks.
     derived {
         Fields,
         TroopAims,
+        ChaseFields,
+        Presence,
         Due,
         Messages<TerrainChanged>,
     }
@@ -133,6 +139,8 @@ impl Tables {
         } else {
             world.insert_resource(Fields::default());
         }
+        world.insert_resource(ChaseFields::default());
+        world.insert_resource(Presence::default());
         let follows_troops = world.resource::<Battle>().journal.follows_troops;
         self.overwrite(world, state);
         self.update(world);

@@ -45,8 +45,13 @@ impl Steering {
         if self.seed & 1 == 0 { raid } else { raid.twin() }
     }
 
+    /// A way of choosing that no other troop has.
+    pub(super) fn own_ties(&self) -> TieBreak {
+        TieBreak::new(self.seed)
+    }
+
     pub(super) fn roll(&self, point: Point) -> u32 {
-        TieBreak::new(self.seed).roll(point)
+        self.own_ties().roll(point)
     }
 
     /// What to do at a point. `struck` gives the health of the wall that a blow at a wall point would hit.

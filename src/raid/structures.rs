@@ -2,13 +2,12 @@
 
 use bevy::ecs::prelude::*;
 
-use super::{Boost, Defence, Health, Setup, Side, Target, combat::Battle, roster::Roster};
+use super::{Boost, Condition, Defence, Health, Setup, Side, Target, combat::Battle, roster::Roster};
 use crate::{
     field::TieBreak,
     lattice::{BuildingId, Point, Tile, WallCost},
-    level::Placed,
     plugin::Map,
-    rules::{Grade, Rules},
+    rules::{BuildingKind, Grade, Rules},
 };
 
 /// A building that is not a trap.
@@ -16,7 +15,7 @@ use crate::{
 pub struct Building {
     /// Its place in the level.
     pub id: BuildingId,
-    pub placed: Placed,
+    pub kind: BuildingKind,
 }
 
 /// One tile of wall.
@@ -75,10 +74,14 @@ pub(super) fn spawn_buildings(
         let Some((structure, standing)) = rules[placed.kind].structure().zip(placed.standing(id, rules)) else {
             continue;
         };
-        let parts =
-            (Building { id, placed }, Side::Defender, Health::new(structure.hit_points[placed.grade]), Boost::NONE);
+        let parts = (
+            Building { id, kind: placed.kind },
+            Side::Defender,
+            Health::new(structure.hit_points[placed.grade]),
+            Boost::NONE,
+        );
         let entity = match structure.weapon {
-            Some(_) => commands.spawn((parts, Defence::at(standing.body.centre))).id(),
+            Some(_) => commands.spawn((parts, Defence::at(standing.body.centre), Condition::default())).id(),
             None => commands.spawn(parts).id(),
         };
         battle.roster.set(Target::Building(id), Some(entity));

@@ -4,7 +4,7 @@ use bevy::ecs::{prelude::*, system::SystemParam};
 use rand::Rng;
 
 use super::{
-    Activity, Boost, Event, Health, Mover, RaidRng, Side, Steering, Target,
+    Activity, Boost, Condition, Event, Health, Mover, Pursuit, RaidRng, Side, Steering, Target,
     alarms::{NextBlow, NextDecision},
     combat::Combat,
 };
@@ -53,6 +53,14 @@ pub enum Task {
         /// The tile that its blows hit.
         tile: Tile,
     },
+    Fight {
+        target: TroopId,
+    },
+    Heal {
+        target: TroopId,
+    },
+    /// Standing until it thaws, or has someone to go for.
+    Wait,
     /// Nothing, since no building stands.
     Idle,
 }
@@ -66,8 +74,16 @@ impl Task {
         }
     }
 
+    /// The troop that it fights or heals.
+    pub fn troop(self) -> Option<TroopId> {
+        match self {
+            Self::Fight { target } | Self::Heal { target } => Some(target),
+            _ => None,
+        }
+    }
+
     pub fn is_striking(self) -> bool {
-        matches!(self, Self::Attack { .. } | Self::Breach { .. })
+        matches!(self, Self::Attack { .. } | Self::Breach { .. } | Self::Fight { .. } | Self::Heal { .. })
     }
 
     /// The place to attack from that a troop standing at `point` has taken.
@@ -84,7 +100,9 @@ impl Task {
             Self::March | Self::Shift { .. } => Activity::Move,
             Self::Attack { target } => Activity::Attack(target),
             Self::Breach { tile, .. } => Activity::AttackWall(tile),
-            Self::Idle => Activity::Idle,
+            Self::Fight { target } => Activity::AttackTroop(target),
+            Self::Heal { target } => Activity::Heal(target),
+            Self::Wait | Self::Idle => Activity::Idle,
         }
     }
 }
@@ -95,6 +113,10 @@ pub(super) struct Headcount {
     pub entered: u32,
     /// By [`Side`].
     pub alive: [u32; 2],
+    /// Of those, the ones that heal.
+    pub healers: [u32; 2],
+    /// The attacking heroes that have entered, dead or alive.
+    pub heroes: Vec<Troop>,
 }
 
 /// How many troops attack from each point, or are shifting to it.
@@ -114,7 +136,7 @@ pub(super) struct Arrival {
 /// The means to bring troops into the raid.
 #[derive(SystemParam)]
 pub(super) struct TroopSpawner<'w> {
-    headcount: ResMut<'w, Headcount>,
+    pub headcount: ResMut<'w, Headcount>,
     rng: ResMut<'w, RaidRng>,
 }
 
@@ -125,12 +147,23 @@ impl TroopSpawner<'_> {
         let now = combat.battle.now;
         let mover = Mover::standing(point, Hits::layer_of(rule.aim.moves), rule.speed);
         for id in (self.headcount.entered..).take(count as usize).map(TroopId) {
-            let body = (side, Health::new(rule.hit_points[grade]), Boost::NONE);
-            let mind = (Task::March, Steering::new(self.rng.0.next_u32()), NextDecision(now), NextBlow(Ticks::NEVER));
+            let body = (side, Health::new(rule.hit_points[grade]), Boost::NONE, Condition::default());
+            let mind = (
+                Task::March,
+                Steering::new(self.rng.0.next_u32()),
+                NextDecision(now),
+                NextBlow(Ticks::NEVER),
+                Pursuit::new(side, rule),
+            );
             let entity = commands.spawn((Troop { id, kind, grade }, mover, body, mind)).id();
             combat.battle.roster.set(Target::Troop(id), Some(entity));
             combat.battle.crowd.join(id, side, mover, now);
         }
+        if side == Side::Attacker && rule.ability.is_some() && count > 0 {
+            let id = TroopId(self.headcount.entered);
+            self.headcount.heroes.push(Troop { id, kind, grade });
+        }
+        self.headcount.healers[side as usize] += if rule.weapon.heals() { count } else { 0 };
         self.headcount.entered += count;
         self.headcount.alive[side as usize] += count;
         combat.battle.journal.note(Event::Deployed { kind, grade, side, count, point });

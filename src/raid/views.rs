@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
+use bevy::ecs::entity::Entity;
+
 use super::{
-    Blow, Boost, Building, Defence, Event, Health, Mover, Raid, Score, Setup, Side, Spell, Spot, StateHash, Steering,
-    Target, Task, Trap, Troop, TroopId, Wall,
-    alarms::NextBlow,
+    Blow, Boost, Building, Chase, Condition, Defence, Event, Health, Mover, Pursuit, Raid, Score, Setup, Side, Spell,
+    Spot, StateHash, Steering, Target, Task, Trap, Troop, TroopId, Wall,
+    alarms::{NextBlow, NextDecision},
     combat::Battle,
+    fights::{ChaseFields, Survey},
     orders::Reserve,
     spells::Spells,
     structures::{WallCostOverride, wall_struck_at},
@@ -15,9 +18,9 @@ use super::{
 use crate::{
     field::{Aim, FieldSet, Lookup, TieBreak},
     lattice::{BuildingId, Point, Terrain, Tile, WallCost},
-    level::{Level, Placed},
+    level::{Garrison, Level, Placed},
     plugin::{Fields, Map},
-    rules::{Grade, Ticks},
+    rules::{Grade, Rules, Ticks, TroopKind},
 };
 
 /// A living troop.
@@ -29,12 +32,39 @@ pub struct TroopView<'a> {
     pub mover: &'a Mover,
     pub task: &'a Task,
     pub steering: &'a Steering,
+    pub pursuit: &'a Pursuit,
+    pub condition: &'a Condition,
     boost: &'a Boost,
     next_blow: &'a NextBlow,
     now: Ticks,
 }
 
-impl TroopView<'_> {
+type TroopRow<'a> = (
+    Entity,
+    &'a Troop,
+    &'a Side,
+    &'a Health,
+    &'a Boost,
+    &'a Mover,
+    &'a Task,
+    &'a Steering,
+    &'a NextDecision,
+    &'a NextBlow,
+    &'a Pursuit,
+    &'a Condition,
+);
+
+impl<'a> TroopView<'a> {
+    fn new(row: TroopRow<'a>, now: Ticks) -> Self {
+        let (_, troop, side, health, boost, mover, task, steering, _, next_blow, pursuit, condition) = row;
+        Self { troop, side, health, mover, task, steering, pursuit, condition, boost, next_blow, now }
+    }
+
+    /// The moving field that it follows, unless it goes for buildings.
+    pub fn chase(&self, rules: &Rules) -> Option<Chase> {
+        Chase::of(self.pursuit.goal, *self.side, &rules[self.troop.kind])
+    }
+
     /// Where it is exactly.
     pub fn spot(&self) -> Spot {
         self.mover.spot(self.now - Ticks(1))
@@ -55,15 +85,10 @@ impl TroopView<'_> {
 #[derive(Clone, Copy, Debug)]
 pub struct BuildingView<'a> {
     pub id: BuildingId,
-    pub placed: Placed,
+    pub placed: &'a Placed,
     pub health: Health,
     pub defence: Option<&'a Defence>,
-}
-
-impl<'a> BuildingView<'a> {
-    fn new(&Building { id, placed }: &Building, &health: &Health, defence: Option<&'a Defence>) -> Self {
-        Self { id, placed, health, defence }
-    }
+    pub is_frozen: bool,
 }
 
 /// A wall tile, fallen or not.
@@ -93,9 +118,12 @@ impl Raid {
         *self.world.resource()
     }
 
-    /// Whether nothing can happen without a new order: no troop lives, no spell lasts and no order waits.
+    /// Whether nothing can happen without a new order: no attacker lives, no shot flies, no spell lasts and no order waits.
     pub fn is_quiet(&self) -> bool {
-        self.troops().next().is_none() && self.spells().is_empty() && self.orders().1.is_empty()
+        self.attackers().next().is_none()
+            && self.shots().is_empty()
+            && self.spells().is_empty()
+            && self.orders().1.is_empty()
     }
 
     /// What happened in the latest tick.
@@ -114,36 +142,32 @@ impl Raid {
 
     /// The living troops, in no set order.
     pub fn troops(&self) -> impl Iterator<Item = TroopView<'_>> {
-        self.tables.troops.iter_manual(&self.world).map(
-            |(_, troop, side, health, boost, mover, task, steering, _, next_blow)| TroopView {
-                troop,
-                side,
-                health,
-                mover,
-                task,
-                steering,
-                boost,
-                next_blow,
-                now: self.now(),
-            },
-        )
+        self.tables.troops.iter_manual(&self.world).map(|row| TroopView::new(row, self.now()))
+    }
+
+    pub fn attackers(&self) -> impl Iterator<Item = TroopView<'_>> {
+        self.troops().filter(|troop| *troop.side == Side::Attacker)
     }
 
     pub fn troop(&self, id: TroopId) -> Option<TroopView<'_>> {
         let entity = self.world.resource::<Battle>().roster.entity(Target::Troop(id))?;
-        let (_, troop, side, health, boost, mover, task, steering, _, next_blow) =
-            self.tables.troops.get_manual(&self.world, entity).ok()?;
-        Some(TroopView { troop, side, health, mover, task, steering, boost, next_blow, now: self.now() })
+        Some(TroopView::new(self.tables.troops.get_manual(&self.world, entity).ok()?, self.now()))
     }
 
-    /// How many troops have entered the raid.
+    /// The attacking hero of this kind, while it lives.
+    pub fn hero(&self, kind: TroopKind) -> Option<TroopView<'_>> {
+        let heroes = &self.world.resource::<Headcount>().heroes;
+        heroes.iter().filter(|hero| hero.kind == kind).find_map(|hero| self.troop(hero.id))
+    }
+
+    /// How many troops have entered the raid, defenders included.
     pub fn troops_deployed(&self) -> u32 {
         self.world.resource::<Headcount>().entered
     }
 
-    /// The troops of the army that may still be deployed.
-    pub fn troops_in_reserve(&self) -> u32 {
-        self.world.resource::<Reserve>().troops
+    /// The troops and spells that may still be deployed and could destroy something.
+    pub(super) fn strength_in_reserve(&self) -> u32 {
+        self.world.resource::<Reserve>().strength
     }
 
     /// In no set order.
@@ -151,13 +175,34 @@ impl Raid {
         let defences = self.tables.defences.iter_manual(&self.world);
         let unarmed = self.tables.unarmed.iter_manual(&self.world);
         let defences =
-            defences.map(|(_, building, _, health, _, defence)| BuildingView::new(building, health, Some(defence)));
-        defences.chain(unarmed.map(|(_, building, _, health, _)| BuildingView::new(building, health, None)))
+            defences.map(|(_, it, _, health, _, defence, condition)| self.view(it, health, Some((defence, condition))));
+        defences.chain(unarmed.map(|(_, building, _, health, _)| self.view(building, health, None)))
     }
 
     pub fn building(&self, id: BuildingId) -> Option<BuildingView<'_>> {
         let entity = self.world.entity(self.world.resource::<Battle>().roster.entity(Target::Building(id))?);
-        Some(BuildingView::new(entity.get()?, entity.get()?, entity.get()))
+        Some(self.view(entity.get()?, entity.get()?, entity.get().zip(entity.get())))
+    }
+
+    fn view<'a>(
+        &'a self,
+        building: &Building,
+        &health: &Health,
+        armed: Option<(&'a Defence, &Condition)>,
+    ) -> BuildingView<'a> {
+        BuildingView {
+            id: building.id,
+            placed: &self.level().layout.buildings[building.id.index()],
+            health,
+            defence: armed.map(|(defence, _)| defence),
+            is_frozen: armed.is_some_and(|(_, condition)| condition.is_frozen(self.now())),
+        }
+    }
+
+    /// The defenders that have not come out of a building.
+    pub fn garrison(&self, id: BuildingId) -> Garrison {
+        let mut gates = self.tables.gates.iter_manual(&self.world);
+        gates.find(|(_, gate)| gate.building == id).map(|(_, gate)| gate.garrison).unwrap_or_default()
     }
 
     /// In no set order.
@@ -203,6 +248,16 @@ impl Raid {
     /// The field that troops with this aim follow from a point.
     pub fn lookup(&self, aim: Aim, from: Point) -> Lookup<'_> {
         self.fields().lookup(self.terrain(), aim, from, self.ties())
+    }
+
+    /// The moving field that troops on this chase follow.
+    pub fn chase_lookup(&self, chase: Chase) -> Lookup<'_> {
+        self.world.resource::<ChaseFields>().of(chase).lookup(self.world.resource(), self.terrain(), self.ties())
+    }
+
+    /// When the moving fields' goals were last moved.
+    pub fn surveyed_at(&self) -> Option<Ticks> {
+        self.world.resource::<Survey>().taken_at
     }
 
     /// How many entities its world holds, resources included.

@@ -4,13 +4,14 @@ use crate::{
     lattice::{Point, Tile},
     level::{Level, Squad},
     raid::{LAST_TICK, LATEST_START, Ledger, Order, Refusal, Timed},
-    rules::{Grade, Rules, Ticks, read_grade, read_wall_cost},
+    rules::{Grade, Rules, Ticks, Unit, read_grade, read_wall_cost},
     source::{Node, Record, quote},
 };
 
 #[derive(Clone, Copy, PartialEq)]
 enum Verb {
     Deploy,
+    Ability,
     Surrender,
     StandDown,
     Drop,
@@ -19,9 +20,10 @@ enum Verb {
     KnockDown,
 }
 
-/// The first two are all that a plan may hold.
-const VERBS: [(&str, Verb); 7] = [
+/// The first three are all that a plan may hold.
+const VERBS: [(&str, Verb); 8] = [
     ("Deploy", Verb::Deploy),
+    ("Ability", Verb::Ability),
     ("Surrender", Verb::Surrender),
     ("StandDown", Verb::StandDown),
     ("Drop", Verb::Drop),
@@ -32,15 +34,15 @@ const VERBS: [(&str, Verb); 7] = [
 
 /// Reads and checks a list of orders, and sorts it by time.
 pub(super) fn read(list: Node, level: &Level, is_replay: bool) -> Vec<Timed> {
-    let (verbs, latest) = if is_replay { (&VERBS[..], LAST_TICK) } else { (&VERBS[..2], LATEST_START) };
+    let (verbs, latest) = if is_replay { (&VERBS[..], LAST_TICK) } else { (&VERBS[..3], LATEST_START) };
     let record = |(place, entry): (usize, _)| {
         let verb =
             if Node::name(entry).is_empty() { Verb::Deploy } else { entry.variant("order", verbs.iter().copied())? };
         Some((place, verb, entry.record(verb.keys())?))
     };
     let mut records: Vec<_> = list.list().into_iter().enumerate().filter_map(record).collect();
-    // Orders that name a level have the first claim on it.
-    records.sort_by_key(|(_, _, record)| record.get("level").is_none());
+    // Orders that name a level have the first claim on it, and an ability is checked against the deployments.
+    records.sort_by_key(|(_, verb, record)| (*verb == Verb::Ability, record.get("level").is_none()));
     let mut reading = Reading { level, latest, ledger: Ledger::new(level), orders: Vec::new() };
     records.into_iter().for_each(|(place, verb, record)| _ = reading.entry(place, verb, &record));
     reading.orders.sort_by_key(|&(place, timed)| (timed.tick, place));
@@ -51,6 +53,7 @@ impl Verb {
     fn keys(self) -> &'static [&'static str] {
         match self {
             Self::Deploy | Self::Drop => &["time", "kind", "point", "count", "level"],
+            Self::Ability => &["time", "kind"],
             Self::Surrender | Self::StandDown => &["time"],
             Self::SetWallCost => &["time", "cost"],
             Self::RaiseWall => &["time", "at", "level"],
@@ -74,6 +77,7 @@ impl Reading<'_> {
         let tile = || record.need("at")?.pair(0..=i16::MAX.into()).map(|(x, y)| Tile::new(x, y));
         let orders = match verb {
             Verb::Deploy | Verb::Drop => self.deployments(record, verb)?,
+            Verb::Ability => vec![self.ability(record, (tick?, place))?],
             Verb::Surrender => vec![Order::Surrender],
             Verb::StandDown => vec![Order::StandDown],
             Verb::SetWallCost => vec![Order::SetWallCost(record.or("cost", None, |it| read_wall_cost(it).map(Some))?)],
@@ -89,6 +93,27 @@ impl Reading<'_> {
             self.orders.push((place, Timed { tick: tick?, order }));
         }
         Some(())
+    }
+
+    /// `when` is its tick and its place in the file.
+    fn ability(&self, record: &Record, when: (Ticks, usize)) -> Option<Order> {
+        let rules = &self.level.rules;
+        let node = record.need("kind")?;
+        let kind = node.choice(rules.troop_names())?;
+        let noun = rules[kind].label.noun();
+        let brings_hero = |&(place, Timed { tick, order }): &(usize, Timed)| {
+            matches!(order, Order::Deploy(squad, _) | Order::Drop(squad, _) if squad.unit == Unit::Troop(kind))
+                && (tick, place) < when
+        };
+        if rules[kind].ability.is_none() {
+            node.fail(format!("the {noun} is not a hero, and has no ability"))
+        } else if !self.orders.iter().any(brings_hero) {
+            record.need("time")?.fail(format!("no order deploys the {noun} before this"))
+        } else if !self.ledger.has_ability(kind) {
+            record.node.fail(Refusal::NoAbility.to_string())
+        } else {
+            Some(Order::Ability(kind))
+        }
     }
 
     /// A deployment that names no level draws on the highest level first.
@@ -143,6 +168,7 @@ pub(super) fn print(Timed { tick, order }: Timed, rules: &Rules) -> String {
     let (verb, rest) = match order {
         Order::Deploy(it, point) => ("", squad(it, point)),
         Order::Drop(it, point) => ("Drop", squad(it, point)),
+        Order::Ability(kind) => ("Ability", format!(", kind: {}", quote(&rules[kind].label.name))),
         Order::Surrender => ("Surrender", String::new()),
         Order::StandDown => ("StandDown", String::new()),
         Order::SetWallCost(cost) => ("SetWallCost", cost.map(|cost| format!(", cost: {cost}")).unwrap_or_default()),

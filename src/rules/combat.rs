@@ -23,7 +23,7 @@ impl Hits {
     }
 }
 
-/// One thing that a blow, trap or spell does. A spell's happen in every tick that it lasts.
+/// One thing that a blow, trap or spell does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effect {
     Damage(Graded<Hp>),
@@ -34,12 +34,21 @@ pub enum Effect {
     /// Throws so many of the nearest troops out of the raid.
     Throw(Graded<u32>),
     Heal(Graded<Hp>),
+    /// A healer's blow. Each further healer on one troop gives `falloff` times what the one before did.
+    Mend {
+        amount: Graded<Hp>,
+        falloff: Percent,
+    },
+    /// Stops defences and troops for so long.
+    Freeze(Graded<Ticks>),
     /// A factor on speed.
     Haste(Graded<Percent>),
     /// A factor on damage.
     Might(Graded<Percent>),
     /// Lets ground troops stand on walls.
     BridgeWalls,
+    /// Calls troops to the middle of the spell.
+    Rally,
 }
 
 /// What a troop or a defence strikes with.
@@ -65,6 +74,11 @@ pub struct Weapon {
 }
 
 impl Weapon {
+    /// Whether it is used on friends.
+    pub fn heals(&self) -> bool {
+        matches!(self.effects[..], [Effect::Mend { .. }])
+    }
+
     pub fn self_destructs(&self) -> bool {
         self.effects.contains(&Effect::SelfDestruct)
     }
@@ -73,6 +87,11 @@ impl Weapon {
     pub fn damage_a_second(&self, grade: Grade) -> f64 {
         let damage = |effect: &Effect| if let Effect::Damage(it) = effect { it[grade].points() } else { 0.0 };
         if self.self_destructs() { 0.0 } else { self.effects.iter().map(damage).sum::<f64>() / self.interval.seconds() }
+    }
+
+    /// Whether a troop can go on striking another at this squared distance: a little past its range, since both move.
+    pub fn holds(&self, distance_squared: i64) -> bool {
+        distance_squared <= Length(self.range.0 + Length::POINT.0 * 5 / 4).squared()
     }
 
     /// Whether it can strike something whose squared distance is this.

@@ -71,6 +71,8 @@ pub struct TroopRule {
     pub weapon: Weapon,
     /// The factor on blows at the class that it prefers.
     pub bonus: Percent,
+    /// What makes it a hero: a spell that it can cast once, and that moves with it.
+    pub ability: Option<SpellKind>,
 }
 
 /// A kind of building or trap.
@@ -123,6 +125,23 @@ pub struct StructureRule {
     pub star: bool,
     /// What it shoots with.
     pub weapon: Option<Weapon>,
+    /// `Some` if it is built to hold defenders. Any other building that is given some has the default.
+    pub gate: Option<GateRule>,
+}
+
+/// How a building lets its garrison out.
+#[derive(Clone, Copy, Debug)]
+pub struct GateRule {
+    /// How near to its centre an attacker must come.
+    pub range: Length,
+    /// The time from one defender to the next.
+    pub interval: Ticks,
+}
+
+impl Default for GateRule {
+    fn default() -> Self {
+        Self { range: Length::from_tiles(13.0), interval: Ticks::from_seconds(0.3) }
+    }
 }
 
 /// The figures of a trap.
@@ -148,7 +167,19 @@ pub struct SpellRule {
     pub radius: Length,
     /// How long it lasts.
     pub duration: Graded<Ticks>,
+    /// What it does for the attackers, for as long as it lasts.
     pub effects: Vec<Effect>,
+    /// What it does to buildings and defenders, once, as it is cast.
+    pub impact: Vec<Effect>,
+    /// Whether it is a hero's, which no army holds.
+    pub is_ability: bool,
+}
+
+impl SpellRule {
+    /// Whether it can win a raid that has no troop left.
+    pub fn does_damage(&self) -> bool {
+        self.impact.iter().any(|effect| matches!(effect, Effect::Damage(_)))
+    }
 }
 
 macro_rules! kinds {
@@ -234,7 +265,16 @@ impl Rules {
     /// The names of troops and spells.
     pub fn unit_names(&self) -> impl Iterator<Item = (&str, Unit)> + Clone {
         let troops = self.troops().map(|(kind, _)| Unit::Troop(kind));
-        troops.chain(self.spells().map(|(kind, _)| Unit::Spell(kind))).map(|unit| (self[unit].name.as_str(), unit))
+        let spells = self.spells().filter(|(_, rule)| !rule.is_ability).map(|(kind, _)| Unit::Spell(kind));
+        troops.chain(spells).map(|unit| (self[unit].name.as_str(), unit))
+    }
+
+    /// Whether a troop or spell can destroy anything.
+    pub fn does_damage(&self, unit: Unit) -> bool {
+        match unit {
+            Unit::Troop(kind) => !self[kind].weapon.heals(),
+            Unit::Spell(kind) => self[kind].does_damage(),
+        }
     }
 
     /// The names of troops.

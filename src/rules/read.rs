@@ -17,6 +17,7 @@ const HIT_POINTS: RangeInclusive<f64> = 1.0..=1_000_000.0;
 const DAMAGE: RangeInclusive<f64> = 0.0..=100_000.0;
 const INTERVAL: RangeInclusive<f64> = 0.05..=60.0;
 const RADIUS: RangeInclusive<f64> = 0.0..=Reach::MAX_TILES;
+const SHOT_SPEED: RangeInclusive<f64> = 1.0..=1_000.0;
 const FACTOR: RangeInclusive<f64> = 0.1..=10.0;
 const CLASSES: [(&str, Class); 3] =
     [("defense", Class::Defense), ("resource", Class::Resource), ("other", Class::Other)];
@@ -37,10 +38,15 @@ pub(super) fn rules(source: &Source) -> Result<Rules, Error> {
     let rules = reader.root(FileKind::Rules, FORMAT, &keys).and_then(|root| {
         let mut names = Names(Vec::new());
         let walls = root.need("walls").and_then(walls);
-        let troops = names.entries(root.need("troops"), |node, names| troop(node, names, walls.map(|(it, _)| it)));
+        let mut troops = names.entries(root.need("troops"), |node, names| troop(node, names, walls.map(|(it, _)| it)));
         let mut buildings = names.entries(root.need("buildings"), building);
         buildings.extend(names.entries(root.get("traps"), trap));
-        let spells = names.entries(root.get("spells"), spell);
+        let mut spells = names.entries(root.get("spells"), spell);
+        for (troop, ability) in &mut troops {
+            troop.ability = ability.is_some().then_some(SpellKind(spells.len() as u8));
+            spells.extend(ability.take());
+        }
+        let troops = troops.into_iter().map(|(troop, _)| troop).collect();
         let (wall_hit_points, wall_cost) = walls?;
         Some(Rules { source: source.clone(), wall_hit_points, wall_cost, troops, buildings, spells })
     });
@@ -108,9 +114,9 @@ fn hit_points(record: &Record) -> Option<Graded<Hp>> {
     Some(graded(record.need("hit_points")?, HIT_POINTS)?.map(Hp::new))
 }
 
-/// The damage of one blow, and the time between blows.
-fn blows(record: &Record) -> Option<(Graded<Hp>, Ticks)> {
-    let damage = record.need("damage").and_then(|node| graded(node, DAMAGE));
+/// What one blow does, from the rate under `key`, and the time between blows.
+fn blows(record: &Record, key: &str) -> Option<(Graded<Hp>, Ticks)> {
+    let damage = record.need(key).and_then(|node| graded(node, DAMAGE));
     let interval = Ticks::from_seconds(number_or(record, "interval", 1.0, INTERVAL)?);
     Some((damage?.map(|rate| Hp::over(rate, interval)), interval))
 }
@@ -128,7 +134,8 @@ fn walls(node: Node) -> Option<(Graded<Hp>, Graded<WallCost>)> {
     Some((hit_points, cost?.map(|cost| WallCost::new(cost.round() as u8).expect("the range was checked"))))
 }
 
-fn troop(node: Node, names: &mut Names, wall_hit_points: Option<Graded<Hp>>) -> Option<TroopRule> {
+/// A troop, and its ability if it has one.
+fn troop(node: Node, names: &mut Names, wall_hit_points: Option<Graded<Hp>>) -> Option<(TroopRule, Option<SpellRule>)> {
     let record = node.record(&[
         "name",
         "art",
@@ -142,6 +149,12 @@ fn troop(node: Node, names: &mut Names, wall_hit_points: Option<Graded<Hp>>) -> 
         "bonus",
         "splash",
         "shot",
+        "shot_speed",
+        "hits",
+        "detour",
+        "heal",
+        "heal_falloff",
+        "ability",
     ])?;
     let label = names.label(&record);
     let classes = CLASSES.into_iter().map(|(name, class)| (name, Prefers::Class(class)));
@@ -152,19 +165,44 @@ fn troop(node: Node, names: &mut Names, wall_hit_points: Option<Graded<Hp>>) -> 
     let range = need_number(&record, "range", 0.5..=Reach::MAX_TILES);
     let speed = need_number(&record, "speed", 0.1..=20.0);
     let hit_points = hit_points(&record);
-    let blows = blows(&record);
+    let is_healer = record.get("heal").is_some();
+    let blows = blows(&record, if is_healer { "heal" } else { "damage" });
+    let falloff = number_or(&record, "heal_falloff", 1.0, 0.0..=1.0);
+    let hits = hits(&record);
+    let shot_speed = record.or("shot_speed", None, |node| node.number(SHOT_SPEED).map(Some));
+    let detour = record.or("detour", None, |node| node.number(0.5..=100.0).map(Some));
+    let ability = record.or("ability", None, |node| ability(node, label.clone()?).map(Some));
     let bonus = number_or(&record, "bonus", 1.0, FACTOR);
     let splash = number_or(&record, "splash", 0.0, RADIUS);
     let shot = record.or("shot", None, |node| Missile::read(node).map(Some));
-    let aim = Aim { prefers: prefers?, reach: Reach::tiles(range?), moves: moves? };
-    if aim.prefers == Prefers::Walls && aim.moves != Moves::Walks {
-        return record.get("moves")?.fail("a troop that prefers walls must walk: no wall stops any other");
+    let mut aim = Aim { prefers: prefers?, reach: Reach::tiles(range?), moves: moves? };
+    let conflicts = [
+        (
+            "moves",
+            aim.seeks_walls() && aim.moves != Moves::Walks,
+            "a troop that prefers walls must walk: no wall stops any other",
+        ),
+        ("detour", !aim.seeks_walls(), "only a troop that prefers walls has a `detour`"),
+        ("shot_speed", shot?.is_none(), "a troop needs a `shot` to have a `shot_speed`"),
+        ("heal_falloff", !is_healer, "only a troop with `heal` has a `heal_falloff`"),
+        ("damage", is_healer, "a troop that heals does no damage"),
+        ("prefers", is_healer && aim.prefers != Prefers::Any, "a troop that heals goes for no building"),
+        ("hits", is_healer && hits? != Hits::Ground, "a troop that heals looks after ground troops only"),
+    ];
+    if let Some((node, fault)) = conflicts.into_iter().filter(|it| it.1).find_map(|it| Some((record.get(it.0)?, it.2)))
+    {
+        return node.fail(fault);
+    }
+    if let Some(tiles) = detour? {
+        aim.prefers = Prefers::WallsOrDetours(WallCost::new((2.0 * tiles).round() as u8)?);
     }
     let (blow, interval) = blows?;
     // The file has one word, `prefers: "walls"`, for both seeking a wall and blowing up at it.
     let effects = if aim.seeks_walls() {
         let all_at_once = blow.map(|it| Hp(it.0 * i64::from(Ticks::PER_SECOND) / i64::from(interval.0)));
         vec![Effect::Damage(all_at_once), Effect::Demolish(wall_hit_points?), Effect::SelfDestruct]
+    } else if is_healer {
+        vec![Effect::Mend { amount: blow, falloff: Percent::new(falloff?) }]
     } else {
         vec![Effect::Damage(blow)]
     };
@@ -174,13 +212,14 @@ fn troop(node: Node, names: &mut Names, wall_hit_points: Option<Graded<Hp>>) -> 
         min_range: Length(0),
         range: Length::from_tiles(range?),
         splash: Length::from_tiles((splash? * 100.0).round() / 100.0),
-        hits: Hits::Ground,
+        hits: hits?,
         shot: shot?,
-        shot_speed: None,
+        shot_speed: shot_speed?.map(Length::per_tick),
         lobbed: false,
     };
     let speed = Length::per_tick(speed?);
-    Some(TroopRule { label: label?, aim, speed, hit_points: hit_points?, weapon, bonus: Percent::new(bonus?) })
+    let bonus = Percent::new(bonus?);
+    Some((TroopRule { label: label?, aim, speed, hit_points: hit_points?, weapon, bonus, ability: None }, ability?))
 }
 
 /// An effect, unless its figure at every level is the one that does nothing.
@@ -189,7 +228,7 @@ fn effect<T: PartialEq + Copy>(figures: Graded<T>, nothing: T, make: fn(Graded<T
 }
 
 fn building(node: Node, names: &mut Names) -> Option<BuildingRule> {
-    let record = node.record(&["name", "art", "size", "body", "class", "hit_points", "star", "weapon"])?;
+    let record = node.record(&["name", "art", "size", "body", "class", "hit_points", "star", "weapon", "gate"])?;
     let label = names.label(&record);
     let size = record.need("size").and_then(|node| node.int(2..=MAX_BUILDING_TILES));
     let largest = size.unwrap_or(MAX_BUILDING_TILES);
@@ -198,20 +237,36 @@ fn building(node: Node, names: &mut Names) -> Option<BuildingRule> {
     let hit_points = hit_points(&record);
     let star = record.or("star", false, Node::flag);
     let weapon = record.or("weapon", None, |node| weapon(node).map(Some));
-    let structure = StructureRule { body: body?, class: class?, hit_points: hit_points?, star: star?, weapon: weapon? };
+    let gate = record.or("gate", None, |node| gate(node).map(Some));
+    let structure = StructureRule {
+        gate: gate?,
+        body: body?,
+        class: class?,
+        hit_points: hit_points?,
+        star: star?,
+        weapon: weapon?,
+    };
     Some(BuildingRule { label: label?, size: size?, role: Role::Structure(structure) })
+}
+
+fn gate(node: Node) -> Option<GateRule> {
+    let record = node.record(&["range", "interval"])?;
+    let usual = GateRule::default();
+    let range = number_or(&record, "range", usual.range.tiles(), 0.5..=64.0);
+    let interval = number_or(&record, "interval", usual.interval.seconds(), INTERVAL);
+    Some(GateRule { range: Length::from_tiles(range?), interval: Ticks::from_seconds(interval?) })
 }
 
 fn weapon(node: Node) -> Option<Weapon> {
     let keys = ["damage", "interval", "range", "min_range", "splash", "hits", "shot", "shot_speed", "lobbed"];
     let record = node.record(&keys)?;
-    let blows = blows(&record);
+    let blows = blows(&record, "damage");
     let hits = hits(&record);
     let range = need_number(&record, "range", 0.5..=64.0);
     let min_range = number_or(&record, "min_range", 0.0, 0.0..=range.unwrap_or(64.0));
     let splash = number_or(&record, "splash", 0.0, RADIUS);
     let shot = record.or("shot", Missile::BALL, Missile::read);
-    let shot_speed = number_or(&record, "shot_speed", 16.0, 1.0..=1_000.0);
+    let shot_speed = number_or(&record, "shot_speed", 16.0, SHOT_SPEED);
     let lobbed = record.or("lobbed", false, Node::flag)?;
     if lobbed && splash? == 0.0 {
         return record
@@ -254,23 +309,40 @@ fn trap(node: Node, names: &mut Names) -> Option<BuildingRule> {
     Some(BuildingRule { label: label?, size: size?, role: Role::Trap(trap) })
 }
 
+/// The keys that a spell and an ability share.
+const SPELL_FIGURES: [&str; 7] = ["radius", "duration", "speed", "damage", "heal", "strike", "freezes"];
+
 fn spell(node: Node, names: &mut Names) -> Option<SpellRule> {
-    let record = node.record(&["name", "art", "radius", "duration", "bridges_walls", "speed", "damage", "heal"])?;
-    let label = names.label(&record);
-    let radius = need_number(&record, "radius", RADIUS);
+    let record = node.record(&[&["name", "art"][..], &SPELL_FIGURES, &["bridges_walls", "rallies"]].concat())?;
+    spell_figures(&record, names.label(&record))
+}
+
+fn ability(node: Node, hero: Label) -> Option<SpellRule> {
+    Some(SpellRule { is_ability: true, ..spell_figures(&node.record(&SPELL_FIGURES)?, Some(hero))? })
+}
+
+fn spell_figures(record: &Record, label: Option<Label>) -> Option<SpellRule> {
+    let radius = need_number(record, "radius", RADIUS);
     let duration = record.need("duration").and_then(|node| graded(node, 0.05..=180.0));
-    let [speed, damage] = ["speed", "damage"].map(|key| graded_or(&record, key, 1.0, 1.0..=*FACTOR.end()));
-    let heal = graded_or(&record, "heal", 0.0, DAMAGE);
+    let [speed, damage] = ["speed", "damage"].map(|key| graded_or(record, key, 1.0, 1.0..=*FACTOR.end()));
+    let [heal, strike] = ["heal", "strike"].map(|key| graded_or(record, key, 0.0, DAMAGE));
+    let [bridges, rallies, freezes] =
+        ["bridges_walls", "rallies", "freezes"].map(|key| record.or(key, false, Node::flag));
+    let duration = duration?.map(Ticks::from_seconds);
     let effects = [
-        record.or("bridges_walls", false, Node::flag)?.then_some(Effect::BridgeWalls),
+        bridges?.then_some(Effect::BridgeWalls),
+        rallies?.then_some(Effect::Rally),
         effect(speed?.map(Percent::new), Percent::WHOLE, Effect::Haste),
         effect(damage?.map(Percent::new), Percent::WHOLE, Effect::Might),
         effect(heal?.map(|rate| Hp::over(rate, Ticks(1))), Hp(0), Effect::Heal),
     ];
+    let impact = [effect(strike?.map(Hp::new), Hp(0), Effect::Damage), freezes?.then_some(Effect::Freeze(duration))];
     Some(SpellRule {
         label: label?,
         radius: Length::from_tiles(radius?),
-        duration: duration?.map(Ticks::from_seconds),
+        duration,
         effects: effects.into_iter().flatten().collect(),
+        impact: impact.into_iter().flatten().collect(),
+        is_ability: false,
     })
 }

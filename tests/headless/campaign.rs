@@ -55,13 +55,15 @@ fn dumping_the_army_on_one_spot_wins_the_first_but_none_after_the_third() {
         raid.finish();
         raid.score().stars()
     };
+    let mut exceptions = Vec::new();
     for (index, level) in levels().iter().enumerate().filter(|(index, _)| !(1..3).contains(index)) {
         // Lucky spots are few and scattered, so a sample would miss them: every tile corner is tried.
         let zone = level.layout.deploy_zone(&level.rules);
         let corners = level.layout.size.points().filter(|&at| at.x % 2 == 0 && at.y % 2 == 0 && zone.allows(at));
-        let exceptions: Vec<_> = corners.par_bridge().filter(|&at| (dump(level, at) == 3) != (index == 0)).collect();
-        assert_eq!(exceptions, [], "{}", level.title());
+        let odd = corners.par_bridge().filter(|&at| (dump(level, at) == 3) != (index == 0));
+        exceptions.par_extend(odd.map(|at| format!("{} from {at}", level.title())));
     }
+    assert!(exceptions.is_empty(), "{exceptions:?}");
 }
 
 #[test]

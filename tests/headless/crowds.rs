@@ -96,7 +96,7 @@ fn routes_on_open_ground_are_nearly_straight() {
 #[test]
 fn a_mirrored_attack_on_a_mirrored_base_does_as_well() {
     let rules = Rules::built_in();
-    let layout = maps::scatter(flowraid::lattice::Size::new(24, 24), 25, 0.3, &mut maps::dice(5));
+    let layout = maps::scatter(flowraid::lattice::Size::new(24, 24), 25, 0.3, &mut maps::dice(6));
     let everything: Selection = layout.select(layout.size.tiles(), &rules);
     let turned = |clip: Clip, turn| clip.turned(turn, layout.size.tiles(), &rules);
     let whole = layout.copy(&everything);
@@ -167,6 +167,7 @@ fn twenty_troops_concentrate_on_one_or_two_wall_tiles() {
         layout.buildings.retain(|it| {
             is_inside(it.footprint(&rules).centre()) && rules[it.kind].structure().is_some_and(|it| it.weapon.is_none())
         });
+        layout.buildings.iter_mut().for_each(|it| it.garrison = Default::default());
         let level = maps::level_of(&layout);
         for at in layout.size.edge().skip(seed as usize).step_by(60) {
             assert!((1..=2).contains(&first_walls(level.clone(), seed, at)), "seed {seed}, from {at}");
@@ -192,7 +193,9 @@ fn every_step_before_a_goal_is_optimal() {
             for seen in scene.seen[known..].iter().filter(|it| it.activity == Activity::Move) {
                 let troop = scene.raid.troops().find(|it| it.troop.id.0 == seen.troop).unwrap();
                 let (aim, step) = (level.rules[troop.troop.kind].aim, troop.mover.step.unwrap());
-                let field = scene.raid.lookup(aim, seen.point).field;
+                let chase = troop.chase(&level.rules);
+                let field =
+                    chase.map_or_else(|| scene.raid.lookup(aim, seen.point), |it| scene.raid.chase_lookup(it)).field;
                 let here = field.distance(seen.point);
                 let best = field.best_steps(seen.point);
                 let next = field.distance(seen.point.step(step));

@@ -67,15 +67,22 @@ impl Plain {
 
     /// The field of a troop with a range in tiles. `from` is where a wall breaker stands.
     pub fn field(&self, prefers: Prefers, range: f64, moves: Moves, from: Point) -> Grid<Point, Option<u32>> {
-        let region = if prefers == Prefers::Walls { self.region(from) } else { Grid::new(self.size, false) };
+        let region = if matches!(prefers, Prefers::Walls | Prefers::WallsOrDetours(_)) {
+            self.region(from)
+        } else {
+            Grid::new(self.size, false)
+        };
         let is_wanted = |(class, body): &&(Class, Vec<Point>)| match prefers {
             Prefers::Any => true,
             Prefers::Class(wanted) => *class == wanted,
-            Prefers::Walls => !neighbours(body[0]).any(|(next, _)| region[next]),
+            Prefers::Walls | Prefers::WallsOrDetours(_) => !neighbours(body[0]).any(|(next, _)| region[next]),
         };
         let mut targets: Vec<_> = self.bodies.iter().filter(is_wanted).collect();
         let has_walls = self.walls.values().iter().any(Option::is_some);
         let seeks_walls = prefers == Prefers::Walls && targets.is_empty() && has_walls && !self.bodies.is_empty();
+        let least_inner_cost =
+            if let Prefers::WallsOrDetours(cost) = prefers { Some(u32::from(cost.get())) } else { None };
+        let least_inner_cost = least_inner_cost.filter(|_| !targets.is_empty());
         if targets.is_empty() {
             targets = self.bodies.iter().collect();
         }
@@ -86,6 +93,12 @@ impl Plain {
             (true, ..) => None,
             (_, Some(_), _) if seeks_walls => Some(0),
             (_, Some(_), _) if prefers == Prefers::Walls && opens_nothing(point) => None,
+            (_, Some(cost), _)
+                if let Some(least) = least_inner_cost
+                    && opens_nothing(point) =>
+            {
+                Some(cost.max(least) - 1)
+            }
             (_, Some(cost), Moves::Walks) => Some(cost - 1),
             _ => Some(0),
         };

@@ -4,7 +4,7 @@ use std::fs;
 
 use flowraid::{
     lattice::{Size, Tile, TileBox, WallCost},
-    level::{Clip, Document, Layout, Level, Misfit, Placed, SaveError, Squad, Symmetry, Turn, campaign},
+    level::{Clip, Document, Guards, Layout, Level, Misfit, Placed, SaveError, Squad, Symmetry, Turn, campaign},
     rules::{Grade, Rules},
     source::Source,
 };
@@ -77,10 +77,10 @@ fn random_edit(layout: &Layout, rules: &Rules, dice: &mut maps::Dice) -> Result<
     let area = TileBox::spanning(tile, tile.offset(dice.random_range(0..9), dice.random_range(0..9)));
     let selection = layout.select(area, rules);
     let clip = layout.copy(&selection);
-    match dice.random_range(0..12) {
+    match dice.random_range(0..14) {
         0 | 1 => {
-            let kind = rules.buildings().nth(dice.random_range(0..17)).unwrap().0;
-            let clip = Clip { buildings: vec![Placed { kind, at: tile, grade }], walls: Vec::new() };
+            let kind = rules.buildings().nth(dice.random_range(0..18)).unwrap().0;
+            let clip = Clip { buildings: vec![Placed::new(kind, tile, grade)], walls: Vec::new() };
             next.paste(
                 &clip.mirrored(*[Symmetry::Off, Symmetry::Both].choose(dice).unwrap(), layout.size, rules),
                 rules,
@@ -113,10 +113,26 @@ fn random_edit(layout: &Layout, rules: &Rules, dice: &mut maps::Dice) -> Result<
             (next.name, next.wall_cost) =
                 (["", "x\"\\\n", "城"].choose(dice).unwrap().to_string(), WallCost::new(dice.random_range(0..3)))
         }
+        11 | 12 => {
+            let homes = next.buildings.iter_mut().filter(|it| rules[it.kind].trap().is_none());
+            if let Some(home) = homes.take(dice.random_range(1..3)).last() {
+                let added = Guards { kind: rules.troops().nth(dice.random_range(0..4)).unwrap().0, grade, count: 2 };
+                let kept = home
+                    .garrison
+                    .iter()
+                    .filter_map(|it| dice.random_bool(0.7).then(|| Guards { count: dice.random_range(1..3), ..it }));
+                home.garrison = kept.chain(Some(added).filter(|_| tile.x % 3 > 0)).collect();
+            }
+        }
         _ => {
             next.army.retain(|_| dice.random_bool(0.7));
             next.army.push(Squad {
-                unit: rules.unit_names().nth(dice.random_range(0..11)).unwrap().1,
+                unit: rules
+                    .unit_names()
+                    .filter(|(name, _)| *name != "champion")
+                    .nth(dice.random_range(0..15))
+                    .unwrap()
+                    .1,
                 grade,
                 count: dice.random_range(0..9),
             });

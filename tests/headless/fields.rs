@@ -9,7 +9,7 @@ use flowraid::{
 };
 use rand::{RngExt, seq::IndexedRandom};
 
-use crate::{dijkstra::Plain, maps};
+use crate::{dijkstra::Plain, maps, scene::rules_with};
 
 const ORIGIN: Point = Point::new(0, 0);
 
@@ -116,7 +116,7 @@ fn the_dearest_map_does_not_saturate() {
     check_every_instruction_set(&layout, 0.5, Moves::Walks);
 }
 
-/// A breaker may not cross the spiral, so its way is the whole of it and then through a thick keep.
+/// A breaker with no limit on its detour may not cross the spiral, so its way is the whole of it and then through a thick keep.
 #[test]
 fn a_breakers_route_may_be_longer_than_16_bits() {
     let (mut layout, rules) = (maps::spiral(256, 200), Rules::built_in());
@@ -126,7 +126,10 @@ fn a_breakers_route_may_be_longer_than_16_bits() {
     layout.walls.fill(hut, None);
     let expected = Plain::new(&layout, &rules, &[]).field(Prefers::Walls, 0.5, Moves::Walks, ORIGIN);
     assert!(expected.values().iter().flatten().any(|&distance| distance > 66_000));
-    let field = field_of(&maps::level_of(&layout), "wall_breaker");
+    let field = field_of(
+        &Level::parse(&maps::level_of(&layout).source, &rules_with("detour: 25, ", "")).unwrap(),
+        "wall_breaker",
+    );
     assert_same(&field, &expected, "the spiral");
     let far = Point::new(512, 0);
     let step = field.best_steps(far).iter().next().unwrap();
@@ -136,8 +139,15 @@ fn a_breakers_route_may_be_longer_than_16_bits() {
 #[test]
 fn every_preference_follows_the_terrain_as_it_changes() {
     let (dice, rules) = (&mut maps::dice(3), Rules::built_in());
-    let preferences =
-        [Prefers::Any, Prefers::Class(Class::Defense), Prefers::Class(Class::Resource), Prefers::Walls, Prefers::Walls];
+    let limited = Prefers::WallsOrDetours(WallCost::new(35).unwrap());
+    let preferences = [
+        Prefers::Any,
+        Prefers::Class(Class::Defense),
+        Prefers::Class(Class::Resource),
+        Prefers::Walls,
+        limited,
+        limited,
+    ];
     for round in 0..40 {
         let size = Size::new(dice.random_range(4..30), dice.random_range(4..30));
         let mut layout = maps::scatter(size, 8, *[0.0, 0.1, 0.5, 0.8].choose(dice).unwrap(), dice);
@@ -146,7 +156,7 @@ fn every_preference_follows_the_terrain_as_it_changes() {
             change(&mut layout, &mut terrain, &mut fields, &mut jumps, dice);
             let plain = Plain::new(&layout, &rules, &jumps);
             for prefers in preferences {
-                let moves = if prefers == Prefers::Walls {
+                let moves = if [Prefers::Walls, limited].contains(&prefers) {
                     Moves::Walks
                 } else {
                     [Moves::Walks, Moves::Jumps, Moves::Flies][round % 3]
@@ -236,10 +246,11 @@ fn a_breakers_field_on_a_large_map_is_exact_round_the_breaker() {
         layout.wall_cost = WallCost::new(*[0, 1, 200].choose(dice).unwrap());
         let range = *[0.5, 0.5, 3.0].choose(dice).unwrap();
         let (terrain, fields, plain) = (layout.terrain(&rules), FieldSet::default(), Plain::new(&layout, &rules, &[]));
-        let aim = fields.id_of(Aim { prefers: Prefers::Walls, reach: Reach::tiles(range), moves: Moves::Walks });
+        let prefers = WallCost::new([0, 50][round % 2]).map_or(Prefers::Walls, Prefers::WallsOrDetours);
+        let aim = fields.id_of(Aim { prefers, reach: Reach::tiles(range), moves: Moves::Walks });
         let open: Vec<_> = size.points().filter(|&point| terrain.admits(Moves::Walks, point)).collect();
         for &from in open.sample(dice, 8) {
-            let expected = plain.field(Prefers::Walls, range, Moves::Walks, from);
+            let expected = plain.field(prefers, range, Moves::Walks, from);
             let field = fields.lookup_nearby(&terrain, aim, from, TieBreak::default()).field;
             for point in plain.region(from).keys_where(|&inside| inside).flat_map(|point| point.around(1)) {
                 assert_eq!(
@@ -274,6 +285,24 @@ fn a_rebuild_allocates_nothing() {
         };
         assert!(allocation_counter::measure(&mut rebuild_all).count_total > 0);
         assert_eq!(allocation_counter::measure(&mut rebuild_all).count_total, 0);
-        assert_eq!(fields.rebuilds(), 16);
+        assert_eq!(fields.rebuilds(), 2 * level.rules.troops().count() as u64);
+    }
+}
+
+#[test]
+fn a_field_round_single_points_is_one_to_every_point_within_reach_of_them() {
+    let (dice, rules) = (&mut maps::dice(11), Rules::built_in());
+    for range in [0.5, 1.0, 3.5, 5.0, 20.0] {
+        let layout = maps::scatter(Size::new(31, 22), 12, 0.3, dice);
+        let terrain = layout.terrain(&rules);
+        let points: Vec<_> = layout.size.points().collect();
+        let targets: Vec<_> = points.sample(dice, 5).copied().chain([ORIGIN]).collect();
+        let is_goal = |point: &Point| {
+            targets.iter().any(|it| f64::from(it.distance_squared(*point)) <= (2.0 * range) * (2.0 * range))
+        };
+        let [mut around, mut listed] = [(); 2].map(|()| Field::new(layout.size, Reach::tiles(range)));
+        around.rebuild_around(terrain.costs(Moves::Walks), targets.iter().copied());
+        listed.rebuild_to_points(terrain.costs(Moves::Walks), points.iter().copied().filter(is_goal));
+        assert_same(&around, &Distances::of(&listed).values, range);
     }
 }

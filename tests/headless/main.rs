@@ -1,6 +1,7 @@
 //! Every test that needs no display. They are one program, so that Bevy is linked once.
 
 mod analysis;
+mod breakers;
 mod campaign;
 mod commands;
 mod crowds;
@@ -8,6 +9,7 @@ mod defences;
 mod dijkstra;
 mod editing;
 mod fields;
+mod fights;
 mod files;
 #[cfg(feature = "window")]
 mod game;
@@ -22,3 +24,4 @@ mod safety;
 mod scene;
 mod snapshots;
 mod soak;
+mod support_troops;

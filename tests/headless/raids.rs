@@ -40,6 +40,7 @@ fn damage_matches_the_rules() {
     ];
     for (troop, building, rate) in cases {
         let scene = Scene::new(&[(building, 20, 20)], "").drop(1, troop, 36, 43).until_all_strike().run(12.0);
+        let scene = scene.until(|it| it.raid.shots().is_empty());
         assert_eq!(scene.damage(0), rate * 12.0, "{troop} on {building}");
     }
 }
@@ -152,10 +153,15 @@ fn a_blast_takes_one_wall_of_the_breakers_level() {
 }
 
 #[test]
-fn a_breaker_with_nothing_to_open_takes_the_nearest_wall_and_then_a_building() {
-    let scene = Scene::new(&[HALL], "Line(from: (30, 5), to: (30, 5)), Line(from: (5, 5), to: (5, 5))")
-        .drop(1, "wall_breaker", 0, 44)
-        .run(10.0);
+fn a_breaker_with_no_detour_limit_and_nothing_to_open_takes_the_nearest_wall_and_then_a_building() {
+    let scene = Scene::seeded(
+        &[HALL],
+        "Line(from: (30, 5), to: (30, 5)), Line(from: (5, 5), to: (5, 5))",
+        0,
+        &crate::scene::rules_with("detour: 25, ", ""),
+    )
+    .drop(1, "wall_breaker", 0, 44)
+    .run(10.0);
     assert_eq!(Vec::from_iter(scene.walls_attacked()), [Tile::new(5, 5)]);
     let scene = Scene::new(&[HALL], "").drop(1, "wall_breaker", 0, 44).run(10.0);
     assert_eq!((scene.damage(0), scene.raid.troops().count()), (24.0, 0));

@@ -76,7 +76,7 @@ impl Scene {
         self.raid.step();
         for &event in self.raid.events() {
             match event {
-                Event::Decided { troop, point, activity } => {
+                Event::Decided { troop, point, activity, .. } => {
                     self.seen.push(Seen { tick, troop: troop.id.0, point, activity })
                 }
                 _ => self.events.push((tick, event)),

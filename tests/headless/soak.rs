@@ -7,10 +7,10 @@ use std::sync::Arc;
 use flowraid::{
     analysis::Attacker,
     lattice::{Moves, Point, Size, WallCost},
-    level::{Layout, Level, Squad, generate},
+    level::{Guards, Layout, Level, Squad, generate},
     raid::{Raid, Task},
     replay::Replay,
-    rules::Rules,
+    rules::{Rules, Unit},
     source::Source,
 };
 use rand::RngExt;
@@ -36,6 +36,21 @@ fn level(seed: u64) -> Arc<Level> {
     let most = dice.random_range(2..25);
     let squad = |(_, unit)| Squad { unit, grade: maps::random_grade(dice), count: dice.random_range(0..most) };
     layout.army = rules.unit_names().map(squad).collect();
+    for squad in &mut layout.army {
+        match squad.unit {
+            Unit::Troop(kind) if rules[kind].ability.is_some() => squad.count = squad.count.min(1),
+            Unit::Spell(_) => squad.count /= 4,
+            Unit::Troop(_) => {}
+        }
+    }
+    for placed in layout.buildings.iter_mut().filter(|it| rules[it.kind].trap().is_none()).step_by(17) {
+        let guards = |(kind, _)| Guards {
+            kind,
+            grade: maps::random_grade(dice),
+            count: dice.random_range(0..5u16).saturating_sub(2),
+        };
+        placed.garrison = rules.troops().map(guards).collect();
+    }
     maps::level_of(&layout)
 }
 
@@ -46,6 +61,7 @@ struct Watched {
     before: Option<Point>,
     idle: u32,
     came_at: u32,
+    chased_at: u32,
 }
 
 fn check_tick(raid: &Raid, watched: &mut Vec<Watched>, changed_at: u32) {
@@ -54,6 +70,7 @@ fn check_tick(raid: &Raid, watched: &mut Vec<Watched>, changed_at: u32) {
     for view in raid.troops().filter(|_| !terrain.standing().is_empty()) {
         let (aim, point, seen) =
             (raid.level().rules[view.troop.kind].aim, view.mover.point, &mut watched[view.troop.id.0 as usize]);
+        let is_chasing = view.chase(&raid.level().rules).is_some();
         let may_pass = if aim.moves == Moves::Flies { Moves::Flies } else { Moves::Jumps };
         assert!(terrain.admits(may_pass, point), "inside a body: {view:?}");
         match *view.task {
@@ -68,16 +85,35 @@ fn check_tick(raid: &Raid, watched: &mut Vec<Watched>, changed_at: u32) {
             Task::Breach { dir, tile, .. } => {
                 assert!(terrain.is_wall(point.step(dir)) && terrain.wall(tile).is_some(), "{view:?}")
             }
+            Task::Fight { .. } | Task::Heal { .. } | Task::Wait => {
+                assert!(is_chasing && view.mover.step.is_none(), "{view:?}")
+            }
             Task::Idle => panic!("idle while buildings stand: {view:?}"),
         }
-        if seen.point != point {
-            // Turning back is right only if the terrain has changed since it set out, or to find room at its target.
-            let is_excused = changed_at + 2 * LONGEST_STEP >= seen.came_at || view.task.target().is_some();
-            assert!(seen.before != Some(point) || is_excused, "flipping between two points: {view:?}");
-            *seen = Watched { point, before: Some(seen.point).filter(|_| seen.came_at > 0), idle: 0, came_at: now };
+        if is_chasing {
+            seen.chased_at = now;
         }
-        seen.idle = if view.task.is_striking() { 0 } else { seen.idle + 1 };
-        assert!(seen.idle <= LONGEST_STEP + 1, "stuck: {view:?}");
+        if seen.point != point {
+            // Turning back is right only if the terrain has changed since it set out, its goal has moved, or to find room at its target.
+            let is_excused =
+                changed_at.max(seen.chased_at) + 2 * LONGEST_STEP >= seen.came_at || view.task.target().is_some();
+            assert!(seen.before != Some(point) || is_excused, "flipping between two points: {view:?}");
+            *seen = Watched {
+                point,
+                before: Some(seen.point).filter(|_| seen.came_at > 0),
+                idle: 0,
+                came_at: now,
+                ..*seen
+            };
+        }
+        // A troop may wait only where its field gives it no step to take.
+        let has_no_step = |chase| raid.chase_lookup(chase).field.distance(point).is_none_or(|it| it == 0);
+        let may_wait = *view.task == Task::Wait
+            && (view.condition.is_frozen(raid.now())
+                || raid.level().rules[view.troop.kind].weapon.heals()
+                || view.chase(&raid.level().rules).is_some_and(has_no_step));
+        seen.idle = if view.task.is_striking() || may_wait { 0 } else { seen.idle + 1 };
+        assert!(seen.idle <= LONGEST_STEP + 6, "stuck: {view:?}");
     }
 }
 

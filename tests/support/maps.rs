@@ -49,8 +49,7 @@ pub fn scatter(size: Size, buildings: u32, density: f64, dice: &mut Dice) -> Lay
     let (rules, mut layout) = (Rules::built_in(), Layout { border: 0, ..Layout::empty(size) });
     let kinds: Vec<_> = rules.buildings().map(|(kind, _)| kind).collect();
     for _ in 0..buildings {
-        let placed =
-            Placed { kind: *kinds.choose(dice).unwrap(), at: random_tile(size, dice), grade: random_grade(dice) };
+        let placed = Placed::new(*kinds.choose(dice).unwrap(), random_tile(size, dice), random_grade(dice));
         let _ = layout.paste(&Clip { buildings: vec![placed], walls: Vec::new() }, &rules);
     }
     let walls =
@@ -68,7 +67,7 @@ fn round_a_hut(walls: Grid<Tile, Option<Grade>>, side: i32, cost: u8) -> Layout 
         Layout { border: 0, walls, wall_cost: WallCost::new(cost), ..Layout::empty(Size::new(side, side)) };
     layout.walls.fill(TileBox::spanning(at, at.offset(1, 1)), None);
     let kind = rules.building_names().find(|(name, _)| *name == "builder_hut").unwrap().1;
-    layout.buildings.push(Placed { kind, at, grade: Grade::default() });
+    layout.buildings.push(Placed::new(kind, at, Grade::default()));
     layout
 }
 

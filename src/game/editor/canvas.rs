@@ -118,9 +118,10 @@ fn draw_hand(stage: &mut Stage, editor: &Editor, pointer: Option<Place>) {
         ["body", "aim2"]
             .into_iter()
             .for_each(|pose| stage.put(picture.graded(pose, placed.grade), Pose { size, tint, ..Pose::at(centre) }));
-        rule.weapon()
-            .into_iter()
-            .for_each(|weapon| stage.ring(centre, weapon.range, Color32::TRANSPARENT, (1.5, tint)));
+        let gate = rule.structure().and_then(|it| it.gate).map(|gate| gate.range);
+        if let Some(range) = rule.weapon().map(|weapon| weapon.range).or(gate) {
+            stage.ring(centre, range, Color32::TRANSPARENT, (1.5, tint));
+        }
     }
     let (wall, tiles) = (stage.art.built_in("wall"), clip.selection());
     for &(tile, grade) in if stage.view.flat { &[][..] } else { &clip.walls } {

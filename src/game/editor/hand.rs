@@ -90,7 +90,7 @@ impl Hand {
             Tool::Line => walls(staircase(from, Tile::new(from.x, tile.y))),
             Tool::Rectangle => walls(TileBox::spanning(from, tile).outline().collect()),
             &Tool::Build(kind) => Clip {
-                buildings: vec![Placed { kind, at: corner(rules[kind].size, rules[kind].size), grade: self.grade }],
+                buildings: vec![Placed::new(kind, corner(rules[kind].size, rules[kind].size), self.grade)],
                 walls: Vec::new(),
             },
             Tool::Paste(clip) => {

@@ -7,6 +7,7 @@ use bevy_egui::egui::*;
 use super::{
     Editor, EditorIo,
     analyst::{News, RAIDS, Verdict},
+    squads,
 };
 use crate::{
     analysis::{Estimate, Heat},
@@ -16,8 +17,8 @@ use crate::{
         overlay::Fill,
     },
     lattice::{MAX_SIDE, Point, WallCost},
-    level::{Layout as LevelLayout, MAX_SPELLS, MAX_TITLE, MAX_TROOPS, Squad},
-    rules::{Grade, Rules, Unit},
+    level::{Layout as LevelLayout, MAX_TITLE, Placed},
+    rules::Grade,
     source::shown,
 };
 
@@ -117,8 +118,14 @@ fn level_tab(ui: &mut Ui, editor: &mut Editor, io: &mut EditorIo, news: &News) {
             layout.wall_cost = WallCost::new(cost).filter(|_| !by_level);
         });
     });
+    let is_selected =
+        |placed: &&mut Placed| editor.hand.selection.len() == 1 && editor.hand.selection.contains(&placed.at);
+    if let Some(placed) = layout.buildings.iter_mut().find(is_selected).filter(|it| rules[it.kind].trap().is_none()) {
+        theme::section(ui, &format!("Garrison of the {}", rules[placed.kind].label.noun()));
+        squads::garrison(ui, &mut placed.garrison, &rules);
+    }
     theme::section(ui, "Army");
-    army(ui, &mut layout.army, &rules);
+    squads::army(ui, &mut layout.army, &rules);
     if (size, border) != (old.size, old.border) {
         match layout.resized(size, border, &rules) {
             Ok(resized) => layout = resized,
@@ -144,40 +151,6 @@ fn text_box(ui: &mut Ui, text: &mut String, rows: usize) {
     }
     let editor = if rows == 1 { TextEdit::singleline(text) } else { TextEdit::multiline(text).desired_rows(rows) };
     ui.add(editor.desired_width(f32::INFINITY));
-}
-
-fn army(ui: &mut Ui, army: &mut Vec<Squad>, rules: &Rules) {
-    let is_spell = |unit| matches!(unit, Unit::Spell(_));
-    let spare = |army: &[Squad], unit| {
-        let used: u32 = army.iter().filter(|it| is_spell(it.unit) == is_spell(unit)).map(|it| it.count).sum();
-        if is_spell(unit) { MAX_SPELLS } else { MAX_TROOPS }.saturating_sub(used)
-    };
-    let mut removed = None;
-    Grid::new("army").max_col_width(110.0).show(ui, |ui| {
-        for index in 0..army.len().min(100) {
-            let most = army[index].count + spare(army, army[index].unit);
-            let squad = &mut army[index];
-            let mut level = squad.grade.number();
-            ui.label(rules[squad.unit].title());
-            ui.add(DragValue::new(&mut squad.count).range(0..=most).prefix("×").speed(0.3));
-            ui.add(DragValue::new(&mut level).range(1..=5).prefix("level ").speed(0.03));
-            squad.grade = Grade::clamped(level);
-            removed = removed.or(ui.small_button("×").on_hover_text("Remove").clicked().then_some(index));
-            ui.end_row();
-        }
-    });
-    removed.into_iter().for_each(|index| _ = army.remove(index));
-    ComboBox::from_id_salt("recruit").selected_text("Add a troop or spell").height(400.0).show_ui(ui, |ui| {
-        for (_, unit) in rules.unit_names() {
-            if ui.selectable_label(false, rules[unit].title()).clicked() {
-                army.push(Squad {
-                    unit,
-                    grade: Grade::default(),
-                    count: spare(army, unit).min(if is_spell(unit) { 1 } else { 5 }),
-                });
-            }
-        }
-    });
 }
 
 fn fields_tab(ui: &mut Ui, editor: &mut Editor, io: &mut EditorIo) {

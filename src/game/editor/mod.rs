@@ -7,6 +7,7 @@ mod files;
 mod hand;
 mod inspector;
 mod palette;
+mod squads;
 mod survey;
 
 use std::{path::PathBuf, sync::Arc};

@@ -60,7 +60,8 @@ impl Editor {
             *routes = Some((aim, starts.map(|start| Route::from_point(&lookup, start, struck)).collect()));
         }
         let lookup = fields.lookup(terrain, aim, self.overlay.viewpoint(layout), TieBreak::default());
-        let subject = Subject { lookup, layout, rules, version: *revision, struck: &struck, changed: None };
+        let subject =
+            Subject { lookup, layout, rules, version: *revision, struck: &struck, changed: None, chases: &[] };
         look(&mut self.overlay, &subject, routes.as_ref().map_or(&[], |(_, routes)| routes));
     }
 }

@@ -26,6 +26,7 @@ const KEYS: [(&str, &[(&str, &str)]); 3] = [
         &[
             ("Click", "Deploy; hold or drag to pour"),
             ("1 to 0", "Pick a card"),
+            ("H", "The hero's ability"),
             ("Right drag", "Pan; also W A S D, trackpad"),
             ("Wheel", "Zoom; also pinch, PgUp, PgDn"),
             ("C", "Fit the map"),

@@ -36,12 +36,18 @@ impl Overlay {
     pub fn layer_panel(&mut self, ui: &mut Ui, subject: &Subject) {
         let shown = self.troop(subject.rules);
         ui.horizontal(|ui| {
-            let name = shown.map(|kind| subject.rules[kind].label.title()).unwrap_or_default();
+            let chase =
+                subject.chases.iter().find(|(chase, _)| Some(*chase) == self.chase).map(|(_, name)| name.clone());
+            let shown = shown.filter(|_| chase.is_none());
+            let name = chase.or(shown.map(|kind| subject.rules[kind].label.title())).unwrap_or_default();
             ComboBox::from_id_salt("field").selected_text(name).width(112.0).height(400.0).show_ui(ui, |ui| {
-                for (kind, rule) in subject.rules.troops() {
+                for (kind, rule) in subject.rules.troops().filter(|(_, rule)| !rule.weapon.heals()) {
                     if ui.selectable_label(shown == Some(kind), rule.label.title()).clicked() {
                         self.set_troop(kind, subject.rules);
                     }
+                }
+                for (chase, name) in subject.chases {
+                    ui.selectable_value(&mut self.chase, Some(*chase), name);
                 }
             });
             ui.add(

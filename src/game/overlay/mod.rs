@@ -15,6 +15,7 @@ use crate::{
     inspect::Distances,
     lattice::{Grid, Point, Tile},
     level::Layout,
+    raid::Chase,
     rules::{Hits, Rules, TroopKind},
 };
 
@@ -32,6 +33,8 @@ pub struct Subject<'a> {
     pub struck: &'a dyn Fn(Point) -> Option<Tile>,
     /// The points that the latest change of terrain gave another value, where that is known.
     pub changed: Option<&'a [Point]>,
+    /// The moving fields that can be shown instead, each with its name.
+    pub chases: &'a [(Chase, String)],
 }
 
 /// What the ground is coloured by.
@@ -99,6 +102,8 @@ struct Picture {
 pub struct Overlay {
     /// Whose field is shown, by name, so that it survives a change of rules.
     troop: String,
+    /// A moving field that is shown in place of the troop's.
+    pub chase: Option<Chase>,
     pub layers: Layers,
     amounts: Option<(Arc<Grid<Point, f32>>, &'static str)>,
     /// How far the field has filled outward from its goals, from 0 to 1, while that is being shown.
@@ -115,6 +120,7 @@ impl Overlay {
     pub fn new(layers: Layers) -> Self {
         Self {
             troop: String::new(),
+            chase: None,
             layers,
             amounts: None,
             wave: None,
@@ -134,6 +140,7 @@ impl Overlay {
 
     pub fn set_troop(&mut self, kind: TroopKind, rules: &Rules) {
         self.troop.clone_from(&rules[kind].label.name);
+        self.chase = None;
     }
 
     /// Gives [`Fill::Amounts`] something to show, and says what it counts.

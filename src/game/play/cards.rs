@@ -3,18 +3,17 @@
 use bevy::prelude::{Res, ResMut};
 use bevy_egui::egui::*;
 
-use super::{debugger::Debugger, map::MapView, pointer::Hand};
+use super::{card_text::describe, debugger::Debugger, map::MapView, pointer::Hand};
 use crate::{
-    field::Prefers,
     game::{
         hud::{RootUi, pressed, theme},
+        messages::Outbox,
         playback::Playback,
         scene::Art,
     },
-    lattice::{Class, Moves},
     level::Squad,
-    raid::Order::Deploy,
-    rules::{Effect, Rules, Unit},
+    raid::Order,
+    rules::{Rules, TroopKind, Unit},
 };
 
 const KEYS: [Key; 10] =
@@ -24,15 +23,11 @@ const CARD: Vec2 = vec2(72.0, 88.0);
 /// One card for each kind and level in the army, with how many have not been deployed by now.
 fn cards(playback: &Playback) -> Vec<Squad> {
     let raid = playback.raid();
-    let mut cards = Vec::<Squad>::new();
-    for squad in raid.level().layout.army.iter().filter(|squad| squad.count > 0 && playback.request().is_some()) {
-        if !cards.iter().any(|card| (card.unit, card.grade) == (squad.unit, squad.grade)) {
-            cards.push(Squad { count: raid.ledger().unspent(squad.unit, squad.grade), ..*squad });
-        }
-    }
+    let mut cards = if playback.request().is_some() { raid.level().layout.cards() } else { Vec::new() };
+    cards.iter_mut().for_each(|card| card.count = raid.ledger().unspent(card.unit, card.grade));
     let is_rewound = raid.now() < playback.furthest();
     for timed in raid.orders().1.iter().filter(|it| is_rewound || it.tick > raid.now()) {
-        let Deploy(squad, _) = timed.order else { continue };
+        let Order::Deploy(squad, _) = timed.order else { continue };
         cards
             .iter_mut()
             .filter(|it| (it.unit, it.grade) == (squad.unit, squad.grade))
@@ -57,17 +52,21 @@ pub(super) fn in_hand(playback: &Playback, hand: &Hand) -> Option<Squad> {
 
 pub(super) fn show(
     ui: Res<RootUi>,
-    playback: Res<Playback>,
+    mut playback: ResMut<Playback>,
     view: Res<MapView>,
     debugger: Res<Debugger>,
     mut hand: ResMut<Hand>,
     mut art: ResMut<Art>,
+    mut outbox: Outbox,
 ) {
     let ctx = ui.ctx();
     let cards = cards(&playback);
-    let rules = &playback.raid().level().rules;
+    let rules = &playback.raid().level().rules.clone();
     let room = view.rect;
     let mut chosen = KEYS.into_iter().take(cards.len()).position(|key| pressed(ctx, key));
+    if pressed(ctx, Key::H) {
+        chosen = cards.iter().position(|card| ready_ability(&playback, card).is_some());
+    }
     let is_spent = cards.get(hand.card).is_some_and(|card| card.count == 0);
     if is_spent && !ctx.input(|input| input.pointer.primary_down()) {
         // Never to a spell, which a player still clicking would waste.
@@ -86,7 +85,13 @@ pub(super) fn show(
                     ui.horizontal(|ui| {
                         ui.spacing_mut().item_spacing.x = 6.0;
                         for (index, &squad) in cards.iter().enumerate() {
-                            let response = card(ui, &mut art, squad, rules, size, index, index == hand.card);
+                            let look = Look {
+                                size,
+                                index,
+                                is_chosen: index == hand.card,
+                                has_ability: ready_ability(&playback, &squad).is_some(),
+                            };
+                            let response = card(ui, &mut art, squad, rules, look);
                             chosen = chosen
                                 .or(response.on_hover_ui(|ui| describe(ui, squad, rules)).clicked().then_some(index));
                         }
@@ -95,25 +100,40 @@ pub(super) fn show(
             })
         });
     }
-    if let Some(index) = chosen.filter(|&index| index != hand.card) {
+    if let Some(hero) = chosen.and_then(|index| ready_ability(&playback, &cards[index])) {
+        playback.give(Order::Ability(hero)).unwrap_or_else(|refusal| outbox.say(refusal));
+    } else if let Some(index) = chosen.filter(|&index| index != hand.card) {
         hand.card = index;
         ctx.request_repaint();
     }
 }
 
-fn card(
-    ui: &mut Ui,
-    art: &mut Art,
-    squad: Squad,
-    rules: &Rules,
+/// The hero on this card, if it is in the raid and has not used its ability by now.
+fn ready_ability(playback: &Playback, card: &Squad) -> Option<TroopKind> {
+    let Unit::Troop(kind) = card.unit else { return None };
+    let raid = playback.raid();
+    let is_used = || raid.orders().0.iter().any(|done| done.order == Order::Ability(kind));
+    (card.count == 0 && raid.hero(kind).is_some() && !is_used()).then_some(kind)
+}
+
+#[derive(Clone, Copy)]
+struct Look {
     size: Vec2,
+    /// Its place in the row.
     index: usize,
     is_chosen: bool,
-) -> Response {
+    /// Whether a click on it would fire a hero's ability.
+    has_ability: bool,
+}
+
+fn card(ui: &mut Ui, art: &mut Art, squad: Squad, rules: &Rules, look: Look) -> Response {
+    let Look { size, index, is_chosen, has_ability } = look;
+    let is_spent = squad.count == 0 && !has_ability;
     let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK);
     let (painter, unit) = (ui.painter(), size.x / CARD.x);
     let fill = match squad.unit {
-        _ if squad.count == 0 => Color32::from_gray(70),
+        _ if is_spent => Color32::from_gray(70),
+        _ if has_ability => Color32::from_rgb(255, 176, 46),
         Unit::Troop(_) => Color32::from_rgb(118, 180, 232),
         Unit::Spell(_) => Color32::from_rgb(168, 132, 226),
     };
@@ -132,13 +152,18 @@ fn card(
         squad.grade,
         rules,
         square,
-        if squad.count == 0 { Color32::from_gray(90) } else { Color32::WHITE },
+        if is_spent { Color32::from_gray(90) } else { Color32::WHITE },
     );
     let foot = rect.with_min_y(square.bottom() - 1.0);
     painter.rect_filled(foot, CornerRadius { sw: 9, se: 9, ..CornerRadius::ZERO }, theme::WELL);
-    let count =
-        if squad.count < 100_000 { format!("×{}", squad.count) } else { format!("×{}k", squad.count / 1_000) };
-    let ink = if squad.count == 0 { theme::FAINT } else { theme::TEXT };
+    let count = if has_ability {
+        "Use (H)".into()
+    } else if squad.count < 100_000 {
+        format!("×{}", squad.count)
+    } else {
+        format!("×{}k", squad.count / 1_000)
+    };
+    let ink = if is_spent { theme::FAINT } else { theme::TEXT };
     painter.text(
         foot.center() - vec2(0.0, 1.0),
         Align2::CENTER_CENTER,
@@ -155,44 +180,4 @@ fn card(
         painter.text(badge.center(), Align2::CENTER_CENTER, (index + 1) % 10, FontId::proportional(12.0), ink);
     }
     response.on_hover_cursor(CursorIcon::PointingHand)
-}
-
-fn describe(ui: &mut Ui, Squad { unit, grade, .. }: Squad, rules: &Rules) {
-    ui.spacing_mut().item_spacing.y = 1.0;
-    ui.label(RichText::new(format!("{}, level {grade}", rules[unit].title())).size(15.0).color(theme::GOLD));
-    match unit {
-        Unit::Troop(kind) => {
-            let rule = &rules[kind];
-            ui.label(match rule.aim.prefers {
-                Prefers::Any => "Goes for the nearest building",
-                Prefers::Class(Class::Defense) => "Goes for defences first",
-                Prefers::Class(Class::Resource) => "Goes for resources first",
-                Prefers::Class(Class::Other) => "Goes for halls, huts and camps first",
-                Prefers::Walls => "Blows up a wall that shuts buildings in",
-            });
-            match rule.aim.moves {
-                Moves::Walks if rule.aim.reach.points() > 1 => _ = ui.label("Shoots over walls"),
-                Moves::Walks => {}
-                Moves::Jumps => _ = ui.label("Jumps over walls"),
-                Moves::Flies => _ = ui.label("Flies over everything"),
-            }
-            let damage = Some(rule.weapon.damage_a_second(grade))
-                .filter(|&rate| rate > 0.0)
-                .map(|rate| format!(", {rate:.0} damage a second"));
-            ui.weak(format!("{:.0} hit points{}", rule.hit_points[grade].points(), damage.unwrap_or_default()));
-        }
-        Unit::Spell(kind) => {
-            let rule = &rules[kind];
-            for effect in &rule.effects {
-                ui.label(match effect {
-                    Effect::BridgeWalls => "Lets troops cross walls",
-                    Effect::Haste(_) => "Makes troops faster",
-                    Effect::Might(_) => "Makes troops hit harder",
-                    Effect::Heal(_) => "Heals troops",
-                    _ => continue,
-                });
-            }
-            ui.weak(format!("Lasts {} seconds; cast it anywhere", rule.duration[grade].seconds()));
-        }
-    }
 }

@@ -111,7 +111,7 @@ fn result(ui: &mut Ui, playback: &Playback, afterglow: f32, retry: RaidRequest, 
             _ if playback.is_altered() => "Once a raid is rewound or altered, it earns no more stars.",
             _ if !playback.stars_count() => "With a plan, other rules or another wall cost, stars are not kept.",
             Some(Ending::OutOfTime) => "Time ran out.",
-            Some(Ending::OutOfTroops) => "Your last troop has fallen.",
+            Some(Ending::OutOfTroops) => "No troop that can fight is left.",
             Some(Ending::Surrendered) => "You surrendered.",
             _ => "Not a building stands.",
         });

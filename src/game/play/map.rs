@@ -3,7 +3,13 @@
 use bevy::prelude::{App, Deref, DerefMut, IntoScheduleConfigs, MessageReader, Res, ResMut, Resource, Update};
 use bevy_egui::egui::*;
 
-use super::{Follow, cards, debugger::Debugger, pointer::Hand, reset};
+use super::{
+    Follow, cards,
+    debugger::Debugger,
+    pointer::Hand,
+    reset,
+    tooltip::{building_at, describe},
+};
 use crate::{
     game::{
         hud::{
@@ -16,10 +22,10 @@ use crate::{
         storage::SavedProgress,
     },
     inspect::Route,
-    lattice::{BuildingId, Ground, Point},
+    lattice::Point,
     level::Squad,
     raid::Raid,
-    rules::{Hits, Unit},
+    rules::Unit,
 };
 
 /// How long the no-deploy zone flashes after a refused click.
@@ -128,7 +134,7 @@ fn preview(stage: &mut Stage, raid: &Raid, card: Squad, point: Point, shows_rout
             stage.ring(point, rules[kind].radius, veil(colour, 0.15), (2.0, colour));
         }
         Unit::Troop(kind) if raid.ledger().zone().allows(point) => {
-            if shows_route {
+            if shows_route && !rules[kind].weapon.heals() {
                 let struck = |point| raid.wall_struck_at(point).map(|wall| wall.tile);
                 // An outline drawn over the target would look like a fault in its art.
                 let route =
@@ -141,52 +147,4 @@ fn preview(stage: &mut Stage, raid: &Raid, card: Squad, point: Point, shows_rout
         }
         Unit::Troop(_) => {}
     }
-}
-
-/// The standing building whose footprint or lower walls are under the pointer.
-fn building_at(raid: &Raid, stage: &Stage, pointer: Pos2) -> Option<BuildingId> {
-    let heights: &[f32] = if stage.view.flat { &[0.0] } else { &[90.0, 45.0, 0.0] };
-    heights.iter().find_map(|height| {
-        match raid.terrain().ground(stage.view.place(pointer + vec2(0.0, height * stage.view.scale)).point()) {
-            Ground::Body(id) if !raid.ledger().zone().allows(stage.view.place(pointer).point()) => Some(id),
-            _ => None,
-        }
-    })
-}
-
-/// A building's name, figures and range.
-fn describe(stage: &Stage, pointer: Pos2, raid: &Raid, id: BuildingId) {
-    let Some(building) = raid.building(id) else { return };
-    let (placed, rules) = (building.placed, &raid.level().rules);
-    let (rule, footprint) = (&rules[placed.kind], placed.footprint(rules));
-    stage.tiles(footprint.tiles(), Color32::TRANSPARENT, (2.0, Color32::WHITE));
-    if let Some(weapon) = rule.weapon() {
-        stage.ring(footprint.centre(), weapon.range, veil(Color32::WHITE, 0.04), (2.0, Color32::WHITE));
-        stage.ring(footprint.centre(), weapon.min_range, veil(theme::BAD, 0.15), (2.0, theme::BAD));
-    }
-    let area =
-        Area::new("building".into()).order(Order::Tooltip).fixed_pos(pointer + vec2(18.0, 18.0)).interactable(false);
-    area.show(stage.painter.ctx(), |ui| {
-        theme::card().show(ui, |ui| {
-            (ui.spacing_mut().item_spacing.y, ui.style_mut().wrap_mode) = (1.0, Some(TextWrapMode::Extend));
-            ui.label(
-                RichText::new(format!("{}, level {}", rule.label.title(), placed.grade)).size(15.0).color(theme::GOLD),
-            );
-            ui.label(format!(
-                "{:.0} of {:.0} hit points",
-                building.health.left.points().ceil(),
-                building.health.full.points().ceil()
-            ));
-            let Some(weapon) = rule.weapon() else { return };
-            let splash = if weapon.splash.0 > 0 { ", with splash" } else { "" };
-            ui.label(format!("{:.0} damage a second{splash}", weapon.damage_a_second(placed.grade)));
-            let from = if weapon.min_range.0 > 0 { format!("{} to ", weapon.min_range.tiles()) } else { String::new() };
-            let hits = match weapon.hits {
-                Hits::Ground => "ground",
-                Hits::Air => "air",
-                Hits::Both => "ground and air",
-            };
-            ui.label(format!("Range {from}{} tiles; {hits}", weapon.range.tiles()));
-        })
-    });
 }

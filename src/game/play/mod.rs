@@ -1,5 +1,6 @@
 //! The raid screen, for raids being played and replays being watched.
 
+mod card_text;
 mod cards;
 mod debugger;
 mod dialogs;
@@ -7,6 +8,7 @@ mod map;
 mod pointer;
 mod status;
 mod timeline;
+mod tooltip;
 
 use bevy::prelude::*;
 use bevy_egui::{EguiPrimaryContextPass, egui::Key};

@@ -4,7 +4,12 @@ use std::f32::consts::TAU;
 
 use bevy_egui::egui::*;
 
-use super::{Place, Pose, Stage, art::Picture, scatter};
+use super::{
+    Place, Pose, Stage,
+    art::Picture,
+    scatter,
+    troops::{FROZEN, guard_badge},
+};
 use crate::{
     game::hud::theme::{self, veil},
     lattice::{Class, Tile},
@@ -75,7 +80,7 @@ impl<'a> Base<'a> {
         };
         match self.raid {
             Some((raid, _)) => {
-                raid.buildings().filter(|it| shows(&it.placed)).map(|it| (it.placed, Some(it))).collect()
+                raid.buildings().filter(|it| shows(it.placed)).map(|it| (*it.placed, Some(it))).collect()
             }
             None => self
                 .layout
@@ -204,7 +209,21 @@ impl<'a> Base<'a> {
         if stage.view.flat {
             pose = Pose { size: size * 0.55, ..pose.lifted(-14.0 * side) };
         }
+        let is_frozen = state.is_some_and(|it| it.is_frozen);
+        if is_frozen {
+            pose.tint = veil(FROZEN, self.opacity);
+            let frost = stage.art.built_in("effects").pose("frost");
+            stage.put(
+                frost,
+                Pose { size: pose.size * side * 0.55, nearer: 1.0, ..Pose::at(pose.at) }.faded(self.opacity),
+            );
+        }
         stage.put(picture.graded("body", placed.grade), pose);
+        let is_manned =
+            |(raid, _): (&Raid, f32)| state.is_some_and(|it| it.health.is_alive() && raid.garrison(it.id).troops() > 0);
+        if placed.garrison.troops() > 0 && self.raid.is_none_or(is_manned) {
+            guard_badge(stage, pose.at, side * if stage.view.flat { 20.0 } else { 80.0 }, 1.8);
+        }
         if self.rules[placed.kind].weapon().is_some() {
             let defence = state.and_then(|it| it.defence);
             let heading = defence.and_then(|it| it.aimed_at).map(|at| Place::from(at).0 - pose.at.0);

@@ -19,6 +19,8 @@ const MOST_EFFECTS: usize = 500;
 enum Look {
     /// A pose of the effects picture that swells and fades, at this size.
     Puff(&'static str, f32),
+    /// Lightning, which stays its size and fades.
+    Bolt,
     /// A ring that spreads on the ground.
     Ripple,
     /// A troop toppling.
@@ -67,6 +69,14 @@ impl Effects {
                 } else {
                     self.burst(centre, 0.0, 4, 1.0);
                 }
+            }
+            Event::Cast(spell) if level.rules[spell.kind].does_damage() => {
+                self.add(Look::Bolt, spell.centre.into(), 0.0, Vec2::ZERO, 10.0);
+                self.burst(spell.centre.into(), 1.2, 6, 3.0);
+            }
+            Event::Struck(blow) if blow.by.weapon(level).is_some_and(|weapon| weapon.heals()) => {
+                self.add(Look::Puff("cross", 1.5), blow.to.into(), 110.0, Vec2::ZERO, 13.0);
+                self.add(Look::Ripple, blow.to.into(), 0.0, Vec2::ZERO, 10.0);
             }
             Event::Landed(shot) => self.impact(shot, level),
             Event::Deployed { point, .. } => self.add(Look::Ripple, point.into(), 0.0, Vec2::ZERO, 8.0),
@@ -128,6 +138,7 @@ impl Effects {
                     let pose = Pose { size, squash: Vec2::splat(0.5 + 0.6 * eased), nearer: 3.0, ..pose };
                     (effects.pose(name), pose.lifted(effect.height + 25.0 * eased))
                 }
+                Look::Bolt => (effects.pose("bolt"), Pose { size: 1.8, nearer: 600.0, ..pose }),
                 Look::Fall(kind) => {
                     (troop(kind), Pose { angle: -1.5 * eased, ..pose.lifted(effect.height * (1.0 - age * age)) })
                 }

@@ -76,9 +76,12 @@ pub fn spell_colour(rule: &SpellRule) -> Color32 {
     let colour = |effect: &Effect| match effect {
         Effect::BridgeWalls => Some(Color32::from_rgb(90, 255, 200)),
         Effect::Heal(_) => Some(Color32::from_rgb(255, 226, 90)),
+        Effect::Freeze(_) => Some(Color32::from_rgb(150, 220, 255)),
+        Effect::Damage(_) => Some(Color32::from_rgb(90, 150, 255)),
+        Effect::Rally => Some(Color32::from_rgb(245, 128, 31)),
         _ => None,
     };
-    rule.effects.iter().find_map(colour).unwrap_or(Color32::from_rgb(206, 84, 255))
+    rule.impact.iter().chain(&rule.effects).find_map(colour).unwrap_or(Color32::from_rgb(206, 84, 255))
 }
 
 /// Draws each spell's glow, and queues its rising sparks. Over a field, `is_plain` leaves only the rim.
@@ -88,8 +91,14 @@ pub fn draw_spells(stage: &mut Stage, raid: &Raid, time: f32, is_plain: bool) {
         let (rule, age, left) =
             (&rules[spell.kind], time - spell.cast_at.0 as f32, spell.ends_at(rules).0 as f32 - time);
         let (colour, strength) = (spell_colour(rule), (left / 15.0).clamp(0.25, 1.0));
-        if is_plain {
-            stage.ring(spell.centre, rule.radius, Color32::TRANSPARENT, (3.0, colour));
+        let is_flag = rule.effects.contains(&Effect::Rally);
+        if is_flag {
+            let flag = stage.art.built_in("effects").pose("flag");
+            let squash = vec2(1.0 + 0.06 * (age / 3.0).sin(), (age / 4.0).min(1.0));
+            stage.put(flag, Pose { size: 1.6, squash, nearer: 8.0, ..Pose::at(spell.centre) }.faded(strength));
+        }
+        if is_plain || is_flag {
+            stage.ring(spell.centre, rule.radius, Color32::TRANSPARENT, (if is_plain { 3.0 } else { 1.5 }, colour));
             continue;
         }
         let radius = rule.radius.0 as f32 * (0.3 + age / 6.0).min(1.0);

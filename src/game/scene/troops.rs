@@ -6,7 +6,7 @@ use super::{Place, Pose, Stage, missiles, scatter};
 use crate::{
     game::hud::theme,
     lattice::Moves,
-    raid::{Raid, Spot, Task, Troop, TroopView},
+    raid::{Raid, Side, Spot, Task, Troop, TroopView},
     rules::{Percent, Unit},
 };
 
@@ -17,7 +17,9 @@ const WALK: [[&str; 4]; 2] = [
 const STRIKE: [[&str; 2]; 2] = [["front-strike0", "front-strike1"], ["back-strike0", "back-strike1"]];
 /// How high flying troops float, in the art's own pixels.
 pub const ALTITUDE: f32 = 120.0;
-/// Ticks that a troop's shot is seen in the air before its blow lands.
+/// The tint of whatever is frozen.
+pub(super) const FROZEN: Color32 = Color32::from_rgb(130, 205, 255);
+/// Ticks that a shot with no speed of its own is seen in the air before its blow lands.
 const SHOT_TICKS: f32 = 6.0;
 /// Above this many troops in view, shadows and bars would only be noise.
 const THRONG: usize = 1_500;
@@ -70,6 +72,7 @@ impl Motion {
             let (rule, phase) = (&rules[troop.kind], scatter(troop.id) * 4.0);
             let target = match *task {
                 Task::Attack { target, .. } => raid.terrain().building(target).map(|it| it.body.centre),
+                Task::Fight { target } | Task::Heal { target } => raid.troop(target).map(|it| it.mover.point),
                 Task::Breach { dir, .. } => Some(mover.point.step(dir)),
                 _ => mover.step.map(|dir| mover.point.step(dir)),
             };
@@ -78,29 +81,43 @@ impl Motion {
             let side = usize::from(heading.y < -0.01);
             let swing = view.next_blow().map(|due| (rule.weapon.interval.0 as f32 + time - due.0 as f32).max(0.0));
             // A thrower lets go early, so that its shot arrives as the blow lands.
-            let lead = if rule.weapon.shot.is_some() { SHOT_TICKS.min(rule.weapon.interval.0 as f32) } else { 2.0 };
+            let instant_shot = rule.weapon.shot.filter(|_| rule.weapon.shot_speed.is_none());
+            let lead = if instant_shot.is_some() { SHOT_TICKS.min(rule.weapon.interval.0 as f32) } else { 2.0 };
             let since_release = swing.map(|swing| (swing + lead) % rule.weapon.interval.0 as f32);
             let pose = match since_release {
                 Some(since) if since < 5.0 => STRIKE[side][1],
                 Some(since) if since > rule.weapon.interval.0 as f32 * 0.5 => STRIKE[side][0],
                 Some(_) => WALK[side][0],
-                None if raid.is_over() => WALK[0][0],
+                None if raid.is_over() || (*task == Task::Wait && rule.aim.moves != Moves::Flies) => WALK[0][0],
                 None => WALK[side][(time * (0.2 + rule.speed.0 as f32 / 1_200.0) + phase) as usize % 4],
             };
             let lift = match rule.aim.moves {
                 Moves::Flies => ALTITUDE + 7.0 * (time * 0.12 + phase * 2.0).sin(),
-                _ if raid.is_over() => 26.0 * (time * 0.4 + phase).sin().max(0.0),
+                _ if raid.is_over() && *view.side == Side::Attacker => 26.0 * (time * 0.4 + phase).sin().max(0.0),
                 _ => 70.0 * hop(raid, view),
             } * size;
             let stance = Pose { size, nearer: if lift > 80.0 { 500.0 } else { lift / 40.0 }, ..Pose::at(at) };
+            let is_defender = *view.side == Side::Defender;
+            let bulk = if health.full.points() > 200.0 { 1.3 } else { 0.8 };
+            let head = lift + size * if bulk > 1.0 { 165.0 } else { 118.0 };
+            if is_defender {
+                stage.put(effects.pose("guard-ring"), Pose { size: size * (bulk + 0.2), nearer: -1.0, ..Pose::at(at) });
+            }
             if !is_throng {
-                let bulk = if health.full.points() > 200.0 { 1.3 } else { 0.8 };
                 stage.put(effects.pose("shadow"), Pose { size: size * bulk, nearer: -1.0, ..Pose::at(at) });
-                stage.bar(at, lift + size * if bulk > 1.0 { 165.0 } else { 118.0 }, 56.0, *health, theme::GOOD);
+                stage.bar(at, head, 56.0, *health, if is_defender { theme::BAD } else { theme::GOOD });
+                if is_defender {
+                    guard_badge(stage, at, head + 10.0, 1.0);
+                }
             }
             let flash = health.hurt_at.map_or(0.0, |hurt| (0.8 - (time - hurt.0 as f32) / 4.0).max(0.0));
-            let tint =
-                if view.boost().might > Percent::WHOLE { Color32::from_rgb(255, 190, 255) } else { Color32::WHITE };
+            let tint = if view.condition.is_frozen(raid.now()) {
+                FROZEN
+            } else if view.boost().might > Percent::WHOLE {
+                Color32::from_rgb(255, 190, 255)
+            } else {
+                Color32::WHITE
+            };
             let squash = vec2(if heading.x < -0.01 { -1.0 } else { 1.0 }, 1.0);
             stage.put(
                 pictures[troop.kind.index()].graded(pose, troop.grade),
@@ -109,13 +126,20 @@ impl Motion {
             let in_flight = swing
                 .map(|swing| (swing - rule.weapon.interval.0 as f32) / lead + 1.0)
                 .filter(|&part| part >= 0.0 && !is_throng);
-            if let Some(((shot, target), part)) = rule.weapon.shot.zip(target).zip(in_flight) {
+            if let Some(((shot, target), part)) = instant_shot.zip(target).zip(in_flight) {
                 let to = at.toward(target.into(), 0.85);
                 missiles::Flight { from: (at, lift + 50.0), to: (to, 45.0), arc: 0.12 }
                     .draw(stage, effects, shot, part, 0.8);
             }
         }
     }
+}
+
+/// Queues the shield that marks a defender by its shape, and so for colour-blind eyes too. Zooming out never hides it.
+pub(super) fn guard_badge(stage: &mut Stage, at: Place, height: f32, size: f32) {
+    let badge = stage.art.built_in("effects").pose("guard-badge");
+    let size = size * (0.3 / stage.view.scale).clamp(1.0, 3.0);
+    stage.put(badge, Pose { size, nearer: 700.0, ..Pose::at(at).lifted(height + 14.0 * size) });
 }
 
 /// How far up a wall a troop is, from 0 on the ground to 1 on top.

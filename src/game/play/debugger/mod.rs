@@ -1,6 +1,7 @@
 //! The debugger: a field over the map, and a panel for a point, a troop, the log of changes and the sandbox.
 
 mod changes;
+mod chases;
 mod sandbox;
 mod troop;
 
@@ -18,6 +19,7 @@ use crate::{
         scene::{Base, Stage, View},
     },
     lattice::Point,
+    raid::{Chase, Raid},
     rules::Unit,
 };
 
@@ -39,6 +41,8 @@ pub(super) struct Debugger {
     tab: Tab,
     sandbox: Sandbox,
     followed: Option<Followed>,
+    /// The moving fields in use, found once a frame.
+    chases: Vec<(Chase, String)>,
 }
 
 fn reset(mut opened: MessageReader<RaidOpened>, playback: Res<Playback>, mut debugger: ResMut<Debugger>) {
@@ -63,11 +67,26 @@ impl Debugger {
             tab: Tab::Ask,
             sandbox: Sandbox::default(),
             followed: None,
+            chases: Vec::new(),
         }
     }
 
     pub fn lets_clicks_deploy(&self) -> bool {
         !self.is_open || self.tab != Tab::Sandbox || self.sandbox.tool.is_none()
+    }
+
+    /// Shows the followed troop's field whenever that changes, and leaves a moving field once nobody follows it.
+    fn choose_field(&mut self, raid: &Raid) {
+        self.chases = chases::in_use(raid);
+        if let Some(followed) = &mut self.followed
+            && let Some(troop) = raid.troop(followed.id)
+        {
+            let chase = troop.chase(&raid.level().rules);
+            if std::mem::replace(&mut followed.chase, chase) != chase {
+                self.overlay.chase = chase;
+            }
+        }
+        self.overlay.chase.take_if(|shown| !self.chases.iter().any(|(chase, _)| chase == shown));
     }
 
     /// Looks at the field on show, unless the rules have no troop.
@@ -77,13 +96,16 @@ impl Debugger {
         let Some(kind) = self.overlay.troop(&level.rules) else { return };
         let followed = self.followed.as_ref().and_then(|it| raid.troop(it.id)).filter(|it| it.troop.kind == kind);
         let from = followed.map_or(self.overlay.viewpoint(&level.layout), |it| it.mover.point);
+        let chase = self.overlay.chase;
+        let version = playback.terrain_version();
         let subject = Subject {
-            lookup: raid.lookup(level.rules[kind].aim, from),
+            lookup: chase.map_or_else(|| raid.lookup(level.rules[kind].aim, from), |chase| raid.chase_lookup(chase)),
             layout: &level.layout,
             rules: &level.rules,
-            version: playback.terrain_version(),
+            version: chase.map_or(version, |chase| chases::version(raid, chase, version)),
+            chases: &self.chases,
             struck: &|point| raid.wall_struck_at(point).map(|wall| wall.tile),
-            changed: playback.inspection().map(|it| it.log.latest_points()),
+            changed: playback.inspection().filter(|_| chase.is_none()).map(|it| it.log.latest_points()),
         };
         look(&mut self.overlay, &subject);
     }
@@ -147,6 +169,7 @@ pub(super) fn panel(
     if !debugger.is_open {
         return;
     }
+    debugger.choose_field(playback.raid());
     Panel::right("debugger").frame(theme::panel()).exact_size(320.0).resizable(false).show(&mut ui, |ui| {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.horizontal(|ui| {

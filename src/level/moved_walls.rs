@@ -9,7 +9,7 @@ use crate::{
 /// How many new wall tiles are tried in all as the corner of a moved shape. After that, shapes are written afresh.
 const MOST_TRIES: usize = 1_000_000;
 
-pub(super) struct Moves<'a> {
+pub(super) struct MovedWalls<'a> {
     new: &'a Layout,
     /// The wall tiles that came from elsewhere, or have another level.
     added: Vec<(Tile, Grade)>,
@@ -18,7 +18,7 @@ pub(super) struct Moves<'a> {
     tries_left: usize,
 }
 
-impl<'a> Moves<'a> {
+impl<'a> MovedWalls<'a> {
     pub fn new(old: &Layout, new: &'a Layout, lineage: &Lineage) -> Self {
         let changed = new.wall_tiles().filter(|&(tile, grade)| old.walls.get(tile) != Some(Some(grade)));
         let added = changed.filter(|&(tile, _)| !lineage.was_drawn(tile)).collect();

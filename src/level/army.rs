@@ -1,6 +1,8 @@
-//! A fitting army for a generated base.
+//! A fitting army and garrison for a generated base.
 
-use super::{Layout, MAX_SPELLS, MAX_TROOPS, Squad};
+use rand::{Rng, seq::IndexedRandom};
+
+use super::{Garrison, Guards, Layout, MAX_SPELLS, MAX_TROOPS, Squad};
 use crate::{
     field::Prefers,
     lattice::{Moves, Reach},
@@ -10,6 +12,8 @@ use crate::{
 /// Each kind's part of the army, by its job.
 fn share(rule: &TroopRule) -> f64 {
     match (rule.aim.prefers, rule.aim.moves) {
+        _ if rule.ability.is_some() => 0.0,
+        _ if rule.weapon.heals() => 1.5,
         _ if rule.weapon.self_destructs() => 9.0,
         (_, Moves::Jumps | Moves::Flies) => 3.0,
         (Prefers::Class(_), _) => 10.0,
@@ -30,7 +34,7 @@ pub(super) fn army_for(layout: &Layout, rules: &Rules, difficulty: i32) -> Vec<S
     let bulk = structures().map(|(it, grade)| it.hit_points[grade].points()).sum::<f64>() + walls / 10.0;
     let fire: f64 = structures().filter_map(|(it, grade)| Some(it.weapon.as_ref()?.damage_a_second(grade))).sum();
 
-    let shares: f64 = rules.troops().map(|(_, rule)| share(rule)).sum();
+    let shares = rules.troops().map(|(_, rule)| share(rule)).sum::<f64>().max(1.0);
     let mean =
         |of: &dyn Fn(&TroopRule) -> f64| rules.troops().map(|(_, rule)| of(rule) * share(rule)).sum::<f64>() / shares;
     let troop = mean(&|rule| rule.hit_points[grade].points()) * mean(&|rule| rule.weapon.damage_a_second(grade));
@@ -40,8 +44,24 @@ pub(super) fn army_for(layout: &Layout, rules: &Rules, difficulty: i32) -> Vec<S
     let troops =
         (generosity * ((bulk * fire / troop.max(1.0)).sqrt() + reserve)).clamp(fewest, f64::from(MAX_TROOPS / 2));
 
-    let spells = ((troops / 40.0) as u32).min(MAX_SPELLS / 100);
-    let counts = rules.troops().map(|(kind, rule)| (Unit::Troop(kind), (troops * share(rule) / shares).round() as u32));
-    let counts = counts.chain(rules.spells().map(|(kind, _)| (Unit::Spell(kind), spells)));
+    let spells = ((troops / 60.0) as u32).min(MAX_SPELLS / 100);
+    let count = |unit| match unit {
+        Unit::Troop(kind) if rules[kind].ability.is_some() => u32::from(difficulty >= 5),
+        Unit::Troop(kind) => (troops * share(&rules[kind]) / shares).round() as u32,
+        Unit::Spell(_) => spells,
+    };
+    let counts = rules.unit_names().map(|(_, unit)| (unit, count(unit)));
     counts.filter(|&(_, count)| count > 0).map(|(unit, count)| Squad { unit, grade, count }).collect()
+}
+
+/// Two kinds of the troops that fight whatever is nearest, with more hit points the higher the difficulty.
+pub(super) fn garrison_for(rules: &Rules, difficulty: i32, rng: &mut impl Rng) -> Garrison {
+    let grade = Grade::clamped((difficulty + 1) / 2);
+    let fights = |rule: &TroopRule| rule.aim.prefers == Prefers::Any && !rule.weapon.heals() && rule.ability.is_none();
+    let kinds: Vec<_> = rules.troops().filter(|(_, rule)| fights(rule)).collect();
+    let guards = |&(kind, rule): &(_, &TroopRule)| {
+        let strength = (rule.hit_points[grade].points() * rule.weapon.damage_a_second(grade)).sqrt();
+        Guards { kind, grade, count: (25.0 * f64::from(difficulty) / strength).round().clamp(1.0, 20.0) as u16 }
+    };
+    kinds.sample(rng, 2).map(guards).collect()
 }
