@@ -337,6 +337,9 @@ pub(super) fn land_shots(mut combat: Combat, setup: Res<Setup>) {
     let now = combat.battle.now;
     let mut shots = std::mem::take(&mut combat.battle.shots);
     shots.retain_mut(|shot| {
+        if now < shot.lands_at && !matches!(shot.target, Target::Troop(_)) {
+            return true;
+        }
         let Some(weapon) = shot.by.weapon(&setup.level) else { return false };
         if let Target::Troop(id) = shot.target
             && !weapon.lobbed

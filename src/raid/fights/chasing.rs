@@ -19,8 +19,9 @@ use crate::{
 
 /// How often a chaser that stands still looks round.
 const RECHECK: Ticks = Ticks(4);
-/// From further than this by its field, a troop does not look for anyone in range.
-const NEAR: u32 = 10;
+/// A troop looks for someone in range once its field gives no more than this, less its reach. So a melee troop sees one
+/// that comes to meet it, and an archer, for whom looking costs more, waits until its field says that it is there.
+const NEAR: u32 = 8;
 
 type Columns = (
     &'static Troop,
@@ -64,11 +65,20 @@ pub(super) fn chase(mut chasers: Chasers, mut troops: Query<Columns>, mut rows: 
     else {
         return;
     };
+    // Any other write would mark every row as changed.
+    let pursuits = pursuits.bypass_change_detection();
+    let movers = movers.bypass_change_detection();
+    let tasks = tasks.bypass_change_detection();
+    let decisions = decisions.bypass_change_detection();
+    let blows = blows.bypass_change_detection();
     let now = chasers.battle.now;
-    ringing(&decisions, now, &mut rows);
+    ringing(decisions, now, &mut rows);
     rows.retain(|&row| pursuits[row].goal != Goal::Buildings);
     if chasers.battle.last_frozen_at == Some(now) {
         rows.extend((0..troops.len()).filter(|&row| conditions[row].is_frozen(now) && decisions[row].0 != now));
+    }
+    if rows.is_empty() {
+        return;
     }
     rows.sort_unstable_by_key(|&row| troops[row].id);
     let rules = chasers.setup.level.rules.clone();
@@ -154,7 +164,9 @@ impl Chasers<'_, '_> {
         let can_stand = !lookup.is_stopped_by_wall(point);
         if let Quarry::Flag(_) = chase.quarry {
             distance.filter(|&distance| distance > 0 || !can_stand)?;
-        } else if can_stand && distance.is_none_or(|distance| distance <= NEAR) {
+        } else if can_stand
+            && distance.is_none_or(|distance| distance <= NEAR.saturating_sub(chase.reach.points() as u32))
+        {
             self.presence.update(chase.quarry, &self.survey, &self.battle.crowd, self.map.size(), now);
             let nearest = self.presence.nearest(chase.quarry, point, &field.striking, chaser.steering.own_ties());
             if let Some(target) = nearest.filter(|&target| self.can_keep(chaser, chase.quarry, target)) {

@@ -31,8 +31,10 @@ pub(super) fn worth_following(candidates: &[Candidate], size: Size, patients: &m
         let middle = square(candidate.point);
         [middle - across, middle, middle + across].into_iter().map(|at| bulk[at - 1] + bulk[at] + bulk[at + 1]).sum()
     };
-    let strongest = candidates.iter().map(company).max().unwrap_or(0);
-    let worthwhile = candidates.iter().filter(|it| company(it) * LEAST_SHARE >= strongest);
+    let companies: Vec<_> = candidates.iter().map(company).collect();
+    let strongest = companies.iter().copied().max().unwrap_or(0);
+    let worthwhile =
+        candidates.iter().zip(&companies).filter(|&(_, company)| company * LEAST_SHARE >= strongest).map(|(it, _)| it);
     for hurt in worthwhile.clone().filter(|it| it.health.is_hurt()) {
         patients.ids.push(hurt.id);
         patients.points.push(hurt.point);

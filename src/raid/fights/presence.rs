@@ -43,8 +43,10 @@ impl Buckets {
         }
     }
 
-    fn at(&self, point: Point) -> &[TroopId] {
-        self.spans.get(point).map_or(&[], |(end, length)| &self.ids[(end - length) as usize..end as usize])
+    #[inline(always)]
+    fn at(&self, point: Point) -> Option<&[TroopId]> {
+        let (end, length) = self.spans.get(point).filter(|&(_, length)| length > 0)?;
+        Some(&self.ids[(end - length) as usize..end as usize])
     }
 }
 
@@ -66,11 +68,11 @@ impl Presence {
 
     /// One of the nearest troops at the `offsets` from a point. Troops with other `ties` choose others among equals.
     pub(super) fn nearest(&self, quarry: Quarry, from: Point, offsets: &[Point], ties: TieBreak) -> Option<TroopId> {
-        let groups = || self.0[Survey::groups_of(quarry)].iter().flatten().filter(|buckets| !buckets.ids.is_empty());
-        groups().next()?;
+        let mut groups = self.0[Survey::groups_of(quarry)].iter().flatten().filter(|buckets| !buckets.ids.is_empty());
+        let (first, second) = (groups.next()?, groups.next());
         let troops_at = |offset: &Point| {
             let point = from.offset(offset.x, offset.y);
-            groups().map(|buckets| buckets.at(point)).find(|ids| !ids.is_empty()).map(|ids| (point, ids))
+            first.at(point).or_else(|| second?.at(point)).map(|ids| (point, ids))
         };
         let nearest = &offsets[offsets.iter().position(|offset| troops_at(offset).is_some())?..];
         let length = |offset: &Point| offset.distance_squared(Point::default());

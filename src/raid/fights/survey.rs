@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// The time from one survey to the next.
-const PERIOD: Ticks = Ticks(6);
+const PERIOD: Ticks = Ticks(7);
 
 /// Some troops as the latest survey found them.
 #[derive(Clone, Default)]
@@ -124,10 +124,14 @@ pub(super) fn take_survey(
     let Some((troops, sides, healths, movers, mut pursuits, mut tasks, mut decisions)) = only_table(&mut troops) else {
         return;
     };
+    let pursuits = pursuits.bypass_change_detection();
+    let tasks = tasks.bypass_change_detection();
+    let decisions = decisions.bypass_change_detection();
     order.clear();
     order.extend(0..troops.len());
     order.sort_by_key(|&row| troops[row].id);
-    let mut candidates = [Vec::new(), Vec::new()];
+    let mut candidates =
+        headcount.healers.map(|healers| Vec::with_capacity(if healers > 0 { troops.len() } else { 0 }));
     for &row in &order {
         let (troop, side, mover) = (troops[row], sides[row], movers[row]);
         let rule = &level.rules[troop.kind];
