@@ -14,7 +14,6 @@ use crate::source::{Error, FileKind, Reader, Source, create_folder, to_ron, writ
 
 const FORMAT: u32 = 1;
 
-/// What the player has chosen.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
     /// A factor on the size of text and buttons.
@@ -39,7 +38,6 @@ impl Default for Settings {
 pub struct Progress {
     /// The most stars earned on each campaign level, by its name.
     pub stars: BTreeMap<String, u8>,
-    /// What the player has chosen.
     pub settings: Settings,
 }
 
@@ -88,7 +86,6 @@ fn within<T: PartialOrd + Display, E: de::Error>(number: T, range: RangeInclusiv
 }
 
 impl Progress {
-    /// Reads a progress file's text.
     pub fn parse(source: &Source) -> Result<Self, Error> {
         let reader = Reader::new(source);
         let file: ProgressFile = reader.derive(FileKind::Progress, FORMAT).ok_or_else(|| reader.error())?;
@@ -96,7 +93,6 @@ impl Progress {
         Ok(Self { stars: file.stars.into_iter().map(|it| (it.level, it.stars)).collect(), settings })
     }
 
-    /// The text of its file.
     pub fn to_ron(&self) -> String {
         let Settings { interface_scale, route_preview } = self.settings;
         let stars = self.stars.iter().map(|(level, &stars)| LevelStars { level: level.clone(), stars }).collect();

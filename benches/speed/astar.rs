@@ -9,11 +9,12 @@ use flowraid::{
 use pathfinding::prelude::astar;
 use rand::seq::IndexedRandom;
 
-use crate::{Bench, maps, peers::Lattice, time};
+use crate::{Workload, maps, peers::Lattice, time};
 
-pub fn against_search(bench: &Bench) {
-    let level = &bench.bases[0];
-    let (terrain, lattice) = (level.layout.terrain(&level.rules), Lattice::of(level));
+pub fn against_search(workload: &Workload) {
+    let level = &workload.bases[0];
+    let terrain = level.layout.terrain(&level.rules);
+    let lattice = Lattice::of(level);
     let aim = level.rules[level.rules.troop("barbarian").unwrap()].aim;
     let open: Vec<_> = level.layout.size.points().filter(|&point| terrain.admits(aim.moves, point)).collect();
     let mut is_goal = vec![false; lattice.index(*open.last().unwrap()) + 1];
@@ -28,15 +29,17 @@ pub fn against_search(bench: &Bench) {
     };
 
     println!("| troops | one field and a lookup each, µs | A* each, µs | times faster |\n|--:|--:|--:|--:|");
-    let (mut fields, dice) = (FieldSet::default(), &mut maps::dice(7));
+    let mut fields = FieldSet::default();
+    let rng = &mut maps::seeded(7);
     let rows = [10, 100, 1_000, 10_000].map(|count| {
-        let troops: Vec<_> = (0..count).map(|_| *open.choose(dice).unwrap()).collect();
+        let troops: Vec<_> = (0..count).map(|_| *open.choose(rng).unwrap()).collect();
         assert!(troops.iter().all(|&at| Some(search(at)) == lattice.field.distance(at)));
         let ours = time(100, || {
             fields.invalidate();
             troops.iter().filter_map(|&at| fields.lookup(&terrain, aim, at, TieBreak::default()).action(at)).count()
         });
-        let (ours, theirs) = (ours * 1e6, time(100, || troops.iter().map(|&at| search(at)).sum::<u32>()) * 1e6);
+        let ours = ours * 1e6;
+        let theirs = time(100, || troops.iter().map(|&at| search(at)).sum::<u32>()) * 1e6;
         println!("| {count} | {ours:.1} | {theirs:.0} | {:.0} |", theirs / ours);
         [f64::from(count), ours, theirs]
     });

@@ -6,7 +6,7 @@ use flowraid::{
     level::Level,
 };
 
-use crate::{Bench, generated, maps, peers::Lattice, time};
+use crate::{Workload, generated, maps, peers::Lattice, time};
 
 fn rebuild(level: &Level, reach: Reach, set: InstructionSet) -> f64 {
     let terrain = level.layout.terrain(&level.rules);
@@ -14,9 +14,9 @@ fn rebuild(level: &Level, reach: Reach, set: InstructionSet) -> f64 {
     time(40, || field.rebuild(terrain.costs(Moves::Walks), terrain.standing().iter().map(|it| it.body)))
 }
 
-pub fn real_bases(bench: &Bench) {
+pub fn real_bases(workload: &Workload) {
     let mean = |each: &dyn Fn(&Level) -> f64| {
-        bench.bases.iter().map(|it| each(it)).sum::<f64>() / bench.bases.len() as f64 * 1e6
+        workload.bases.iter().map(|it| each(it)).sum::<f64>() / workload.bases.len() as f64 * 1e6
     };
     let peer = mean(&|level| {
         let lattice = Lattice::of(level);
@@ -30,29 +30,32 @@ pub fn real_bases(bench: &Bench) {
     }
 }
 
-pub fn mazes(_: &Bench) {
+pub fn mazes(_: &Workload) {
     println!(
         "| map | tiles | wall cost | sweeps, µs | times the bucket queue | times bracket-pathfinding |\n|---|--:|--:|--:|--:|--:|"
     );
-    let dice = &mut maps::dice(2027);
+    let rng = &mut maps::seeded(2027);
     for side in [44, 128, 256] {
         for cost in [20, 200] {
-            compare("maze", &maps::level_of(&maps::maze(side, cost, dice)));
+            compare("maze", &maps::level_of(&maps::maze(side, cost, rng)));
             compare("spiral", &maps::level_of(&maps::spiral(side, cost)));
-            compare("random walls", &maps::level_of(&maps::noise(side, cost, dice)));
+            compare("random walls", &maps::level_of(&maps::noise(side, cost, rng)));
         }
     }
     [12, 44, 128, 256].into_iter().for_each(|side| compare("generated base", &generated(99, side)));
 }
 
 fn compare(name: &str, level: &Level) {
-    let (lattice, size) = (Lattice::of(level), level.layout.size);
-    let (mut distances, mut buckets) = (Vec::new(), std::array::from_fn(|_| Vec::new()));
+    let lattice = Lattice::of(level);
+    let size = level.layout.size;
+    let mut distances = Vec::new();
+    let mut buckets = std::array::from_fn(|_| Vec::new());
     let bucket = time(40, || lattice.bucket_queue(&mut distances, &mut buckets));
     assert!(
         size.points().all(|point| lattice.field.distance(point).unwrap_or(u32::MAX) == distances[lattice.index(point)])
     );
-    let (ours, peer) = (rebuild(level, Reach::MELEE, crate::instructions()), time(40, || lattice.bracket()));
+    let ours = rebuild(level, Reach::MELEE, crate::instructions());
+    let peer = time(40, || lattice.bracket());
     let cost = level.layout.wall_cost.map_or("by level".into(), |cost| cost.to_string());
     println!("| {name} | {} | {cost} | {:.1} | {:.1} | {:.0} |", size.width, ours * 1e6, bucket / ours, peer / ours);
 }

@@ -11,12 +11,12 @@ use flowraid::{
     source::Source,
 };
 
-use crate::{Bench, maps, time};
+use crate::{Workload, maps, time};
 
 const SEEDS: u64 = 8;
 
-pub fn fights(bench: &Bench) {
-    manned_bases(bench);
+pub fn fights(workload: &Workload) {
+    manned_bases(workload);
     println!();
     battles();
 }
@@ -32,15 +32,15 @@ fn raids(level: &Arc<Level>) -> (f64, f64) {
 }
 
 /// Each base with the benchmark's army, as it is and with a garrison in the building nearest its middle.
-fn manned_bases(bench: &Bench) {
+fn manned_bases(workload: &Workload) {
     let rules = Rules::built_in();
     let kind = |name| rules.troop(name).unwrap();
     let grade = Grade::ALL[3];
     println!("| raid | ms | yardsticks | ticks | times the plain raid |\n|---|--:|--:|--:|--:|");
     let mut plain = None;
     for (name, is_manned) in [("200 troops", false), ("with 30 defenders and 4 healers", true)] {
-        let each = bench.bases.iter().map(|base| {
-            let mut layout = Layout { army: bench.bases[0].layout.army.clone(), ..base.layout.clone() };
+        let each = workload.bases.iter().map(|base| {
+            let mut layout = Layout { army: workload.bases[0].layout.army.clone(), ..base.layout.clone() };
             let middle = Tile::new(layout.size.width / 2, layout.size.height / 2).centre();
             let homes = layout.buildings.iter_mut().filter(|it| is_manned && rules[it.kind].trap().is_none());
             if let Some(home) = homes.min_by_key(|it| it.footprint(&rules).centre().distance_squared(middle)) {
@@ -52,9 +52,9 @@ fn manned_bases(bench: &Bench) {
             raids(&maps::level_of(&layout))
         });
         let total = each.fold((0.0, 0.0), |sum, (seconds, ticks)| (sum.0 + seconds, sum.1 + ticks));
-        let [seconds, ticks] = [total.0, total.1].map(|sum| sum / bench.bases.len() as f64);
+        let [seconds, ticks] = [total.0, total.1].map(|sum| sum / workload.bases.len() as f64);
         let ratio = seconds / *plain.get_or_insert(seconds);
-        println!("| {name} | {:.2} | {:.1} | {ticks:.0} | {ratio:.2} |", seconds * 1e3, seconds / bench.yardstick);
+        println!("| {name} | {:.2} | {:.1} | {ticks:.0} | {ratio:.2} |", seconds * 1e3, seconds / workload.yardstick);
     }
 }
 

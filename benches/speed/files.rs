@@ -9,9 +9,9 @@ use flowraid::{
     source::{MAX_FILE_BYTES, Source},
 };
 
-use crate::{Bench, generated, time};
+use crate::{Workload, generated, time};
 
-pub fn load_and_save(_: &Bench) {
+pub fn load_and_save(_: &Workload) {
     println!("| level | KiB | check, ms | ms a MiB | save, ms | ms a MiB |\n|---|--:|--:|--:|--:|--:|");
     let [usual, larger, largest] = [44, 140, 256].map(|side| generated(1, side).source.text().to_owned());
     // No map holds 16 MiB of buildings, so the largest files are padded with short wall entries and comments.
@@ -27,15 +27,18 @@ pub fn load_and_save(_: &Bench) {
         ("padded to the limit", limit),
     ];
     for (name, text) in levels {
-        let (source, rules) = (Source::new(name, &text), Rules::built_in());
+        let source = Source::new(name, &text);
+        let rules = Rules::built_in();
         let level = Level::parse(&source, &rules).unwrap();
         let mut layout = Layout { name: "Changed".into(), ..level.layout.clone() };
         layout.buildings.pop();
         let (wall, _) = level.layout.wall_tiles().next().unwrap();
         layout.walls[wall] = None;
-        let (check, save) =
-            (time(200, || Level::check(&source, &rules).unwrap()), time(200, || level.edited(&layout).unwrap()));
-        let (check, save, size) = (check * 1e3, save * 1e3, text.len() as f64 / f64::from(1 << 20));
+        let check = time(200, || Level::check(&source, &rules).unwrap());
+        let save = time(200, || level.edited(&layout).unwrap());
+        let check = check * 1e3;
+        let save = save * 1e3;
+        let size = text.len() as f64 / f64::from(1 << 20);
         println!(
             "| {name} | {:.0} | {check:.1} | {:.0} | {save:.1} | {:.0} |",
             size * 1_024.0,
@@ -45,11 +48,12 @@ pub fn load_and_save(_: &Bench) {
     }
 }
 
-pub fn editor_strokes(_: &Bench) {
+pub fn editor_strokes(_: &Workload) {
     println!("| tiles | a wall stroke, with new terrain, deploy zone and field, ms |\n|--:|--:|");
     for side in [44, 128, 256] {
         let level = generated(2, side);
-        let (rules, mut fields) = (&level.rules, FieldSet::default());
+        let rules = &level.rules;
+        let mut fields = FieldSet::default();
         let aim = rules[rules.troop("barbarian").unwrap()].aim;
         let stroke = time(200, || {
             let mut layout = level.layout.clone();

@@ -9,11 +9,11 @@ use std::{
 
 use bevy::prelude::*;
 use flowraid::{
-    level::{Layout, Squad, generate},
+    level::{Layout, Squad, generate_base},
     rules::{Grade, Rules, Unit},
 };
 
-use crate::{Bench, desktop::Desktop};
+use crate::{Workload, desktop::Desktop};
 
 /// Writes `a.ron`, a generated base, and `p.ron`, which sends its army in all round at once.
 fn stage(desktop: &Desktop, side: i32, troops: u32) {
@@ -24,7 +24,7 @@ fn stage(desktop: &Desktop, side: i32, troops: u32) {
         grade: Grade::ALL[1],
         count: troops / 4,
     });
-    let layout = Layout { army: army.into(), ..generate(11, side, 3, &rules).unwrap().layout };
+    let layout = Layout { army: army.into(), ..generate_base(11, side, 3, &rules).unwrap().layout };
     let edge: Vec<_> = layout.size.edge().collect();
     let order = |nth: usize| {
         format!(
@@ -49,18 +49,18 @@ fn measure(desktop: &mut Desktop, meanwhile: impl FnOnce(&Desktop)) -> (f64, f64
     (frame, work)
 }
 
-pub fn crowds(bench: &Bench) {
+pub fn crowds(workload: &Workload) {
     let desktop = &mut Desktop::new();
     println!("| troops | tiles | frames a second | main-thread work, ms | yardsticks |\n|--:|--:|--:|--:|--:|");
     for (side, troops) in [(44, 200), (44, 10_000), (128, 10_000)] {
         stage(desktop, side, troops);
         desktop.start("play a.ron --plan p.ron", "% at");
         let (frame, work) = measure(desktop, |_| ());
-        println!("| {troops} | {side} | {:.0} | {work:.1} | {:.1} |", 1e3 / frame, work / 1e3 / bench.yardstick);
+        println!("| {troops} | {side} | {:.0} | {work:.1} | {:.1} |", 1e3 / frame, work / 1e3 / workload.yardstick);
     }
 }
 
-pub fn overlay(_: &Bench) {
+pub fn overlay(_: &Workload) {
     let desktop = &mut Desktop::new();
     println!(
         "| tiles | zoom | plain frame, ms | with numbers, heat map and arrows, ms | ratio |\n|--:|--:|--:|--:|--:|"
@@ -80,7 +80,7 @@ pub fn overlay(_: &Bench) {
     }
 }
 
-pub fn editor(_: &Bench) {
+pub fn editor(_: &Workload) {
     let desktop = &mut Desktop::new();
     println!("| tiles | a frame of a wall stroke with the field on, ms | main-thread work, ms |\n|--:|--:|--:|");
     for side in [44, 256] {
@@ -108,8 +108,8 @@ pub fn empty_window() {
 /// The median seconds from starting a program until it logs that its first frame has been drawn.
 fn until_ready(mut command: Command) -> f64 {
     let mut times = [(); 5].map(|()| {
-        let (start, mut child) =
-            (Instant::now(), command.env("RUST_LOG", "flowraid=debug").stderr(Stdio::piped()).spawn().unwrap());
+        let start = Instant::now();
+        let mut child = command.env("RUST_LOG", "flowraid=debug").stderr(Stdio::piped()).spawn().unwrap();
         assert!(BufReader::new(child.stderr.take().unwrap()).lines().any(|line| line.unwrap().ends_with("ready")));
         let seconds = start.elapsed().as_secs_f64();
         child.kill().and_then(|()| child.wait()).unwrap();
@@ -119,9 +119,10 @@ fn until_ready(mut command: Command) -> f64 {
     times[2]
 }
 
-pub fn start_and_rest(_: &Bench) {
+pub fn start_and_rest(_: &Workload) {
     let desktop = &mut Desktop::new();
-    let (game, mut empty) = (desktop.command("play the-citadel"), Command::new(std::env::current_exe().unwrap()));
+    let game = desktop.command("play the-citadel");
+    let mut empty = Command::new(std::env::current_exe().unwrap());
     empty.arg("empty-window").envs(game.get_envs().filter_map(|(key, value)| Some((key, value?))));
     println!(
         "To the first frame of a full base: {:.2} s; of an empty Bevy window: {:.2} s",

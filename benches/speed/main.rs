@@ -26,12 +26,12 @@ use std::{
 
 use flowraid::{
     field::InstructionSet,
-    level::{Level, generate},
+    level::{Level, generate_base},
     rules::Rules,
 };
 
 /// What every part measures on and against.
-pub struct Bench {
+pub struct Workload {
     /// The first is the benchmark base.
     bases: Vec<Arc<Level>>,
     /// The peer's time for the barbarian field of the first base, in seconds.
@@ -45,7 +45,8 @@ pub fn time<T>(budget: u64, mut work: impl FnMut() -> T) -> f64 {
         (0..runs).for_each(|_| drop(black_box(work())));
         start.elapsed().as_secs_f64() / f64::from(runs)
     };
-    let (budget, once) = (Duration::from_millis(budget).as_secs_f64(), batch(1));
+    let budget = Duration::from_millis(budget).as_secs_f64();
+    let once = batch(1);
     let runs = (budget / 9.0 / once).clamp(1.0, 10_000.0) as u32;
     let mut times: Vec<_> = (0..((budget / once) as u32).clamp(3, 9)).map(|_| batch(runs)).collect();
     times.sort_by(f64::total_cmp);
@@ -59,7 +60,7 @@ pub fn instructions() -> InstructionSet {
 }
 
 pub fn generated(seed: u64, side: i32) -> Arc<Level> {
-    Arc::new(generate(seed, side, 7, &Rules::built_in()).unwrap())
+    Arc::new(generate_base(seed, side, 7, &Rules::built_in()).unwrap())
 }
 
 fn main() {
@@ -76,11 +77,11 @@ fn main() {
         bases.extend((0..12).map(|seed| generated(seed, 44)));
     }
     let peer = peers::Lattice::of(&bases[0]);
-    let bench = Bench { yardstick: time(500, || peer.bracket()), bases };
-    println!("One yardstick: {:.0} µs", bench.yardstick * 1e6);
+    let workload = Workload { yardstick: time(500, || peer.bracket()), bases };
+    println!("One yardstick: {:.0} µs", workload.yardstick * 1e6);
 
     let parts = [
-        ("fields", fields::real_bases as fn(&Bench)),
+        ("fields", fields::real_bases as fn(&Workload)),
         ("mazes", fields::mazes),
         ("raids", raids::whole_raids),
         ("crowds", raids::crowds),
@@ -102,7 +103,7 @@ fn main() {
     for (name, part) in parts {
         if wanted.is_empty() || wanted.iter().any(|it| it == name) {
             println!("\n## {name}\n");
-            part(&bench);
+            part(&workload);
         }
     }
 }

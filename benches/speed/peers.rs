@@ -20,8 +20,10 @@ pub struct Lattice {
 
 impl Lattice {
     pub fn of(level: &Level) -> Self {
-        let (size, terrain) = (level.layout.size, level.layout.terrain(&level.rules));
-        let (costs, mut field) = (terrain.costs(Moves::Walks), Field::new(size, Reach::MELEE));
+        let size = level.layout.size;
+        let terrain = level.layout.terrain(&level.rules);
+        let costs = terrain.costs(Moves::Walks);
+        let mut field = Field::new(size, Reach::MELEE);
         field.rebuild(costs, terrain.standing().iter().map(|it| it.body));
         let (width, height) = (size.lattice().0 as usize + 2, size.lattice().1 as usize + 2);
         // Straight steps first, which is the order that suits bracket-pathfinding's queue best.
@@ -60,7 +62,8 @@ impl Lattice {
             distances[goal] = self.extra[goal].unwrap().into();
             buckets[distances[goal] as usize].push(goal as u32);
         }
-        let (mut waiting, mut distance) = (self.goals.len(), 0);
+        let mut waiting = self.goals.len();
+        let mut distance = 0;
         while waiting > 0 {
             while let Some(at) = buckets[distance as usize % 256].pop() {
                 waiting -= 1;

@@ -6,13 +6,13 @@ use flowraid::{
     analysis::{Attacker, Batch},
     lattice::Point,
     level::{Layout, Level, Squad},
-    raid::{Order, Raid, TIME_LIMIT},
+    raid::{Order, Raid},
     replay::Replay,
     rules::{Grade, Rules, Ticks, Unit},
     source::Source,
 };
 
-use crate::{Bench, generated, maps, time};
+use crate::{Workload, generated, maps, time};
 
 const SEEDS: u64 = 8;
 
@@ -26,10 +26,10 @@ fn with_army(level: &Level, army: Vec<Squad>) -> Arc<Level> {
     maps::level_of(&Layout { army, ..level.layout.clone() })
 }
 
-pub fn whole_raids(bench: &Bench) {
-    let army = &bench.bases[0].layout.army;
+pub fn whole_raids(workload: &Workload) {
+    let army = &workload.bases[0].layout.army;
     let row =
-        |name: &str, seconds: f64| println!("| {name} | {:.2} | {:.2} |", seconds * 1e3, seconds / bench.yardstick);
+        |name: &str, seconds: f64| println!("| {name} | {:.2} | {:.2} |", seconds * 1e3, seconds / workload.yardstick);
     let mean = |levels: &[Arc<Level>]| {
         let each = |level: &Arc<Level>| {
             let level = with_army(level, army.clone());
@@ -38,8 +38,8 @@ pub fn whole_raids(bench: &Bench) {
         levels.iter().map(each).sum::<f64>() / levels.len() as f64
     };
     println!("| work | ms | yardsticks |\n|---|--:|--:|");
-    row("a raid on the benchmark base, set-up included", mean(&bench.bases[..1]));
-    row("the same army on the other bases, mean", mean(&bench.bases[1..]));
+    row("a raid on the benchmark base, set-up included", mean(&workload.bases[..1]));
+    row("the same army on the other bases, mean", mean(&workload.bases[1..]));
     row("the same army on 4 generated bases, mean", mean(&[100, 101, 102, 103].map(|seed| generated(seed, 44))));
 
     // Giants that survive and a town hall that does not fall keep 200 troops busy for all three minutes.
@@ -48,11 +48,12 @@ pub fn whole_raids(bench: &Bench) {
     let giants = Squad { unit: Unit::Troop(rules.troop("giant").unwrap()), grade: Grade::default(), count: 200 };
     for (name, army) in [("its army", army.clone()), ("200 giants that survive", vec![giants])] {
         let mut raid =
-            Raid::recorded(Arc::new(Level::parse(&with_army(&bench.bases[0], army).source, &rules).unwrap()), 0)
+            Raid::recorded(Arc::new(Level::parse(&with_army(&workload.bases[0], army).source, &rules).unwrap()), 0)
                 .unwrap();
         Attacker::play(&mut raid);
-        let (end, mut raid) = (raid.now(), Replay::of(&raid).raid().unwrap());
-        assert_eq!(end, TIME_LIMIT);
+        let end = raid.now();
+        let mut raid = Replay::of(&raid).raid().unwrap();
+        assert_eq!(end, Layout::STANDARD_TIME_LIMIT);
         raid.finish();
         // Each comes from the far end of the raid, whose troops are all others.
         let seek_to = |tick: u32| {
@@ -70,14 +71,14 @@ pub fn whole_raids(bench: &Bench) {
         row(&format!("the slowest seek in a 3-minute replay, with {name}"), seek);
     }
 
-    let mut raid = Raid::new(bench.bases[0].clone(), 0).unwrap();
+    let mut raid = Raid::new(workload.bases[0].clone(), 0).unwrap();
     Attacker::new(&mut raid);
     raid.seek(Ticks::secs(25));
-    let mut other = Raid::new(bench.bases[0].clone(), 0).unwrap();
+    let mut other = Raid::new(workload.bases[0].clone(), 0).unwrap();
     row("saving a raid in mid-fight, and restoring it", time(200, || other.restore(&raid.snapshot())));
 }
 
-pub fn crowds(bench: &Bench) {
+pub fn crowds(workload: &Workload) {
     println!(
         "| troops | mean tick, µs | yardsticks | ns a troop | slowest tick, ms | peak memory, MB |\n|--:|--:|--:|--:|--:|--:|"
     );
@@ -92,19 +93,25 @@ pub fn crowds(bench: &Bench) {
             raid.give(Order::Deploy(squad(kinds[drop % 4], troops / 1_000), edge[drop * edge.len() / 1_000])).unwrap();
         }
         raid.step();
-        let (mut total, mut slowest, mut ticks, mut alive) = (0.0, 0.0f64, 0.0, 0);
+        let mut total = 0.0;
+        let mut slowest = 0.0f64;
+        let mut ticks = 0.0;
+        let mut alive = 0;
         while raid.now() < Ticks::secs(20) && !raid.is_over() {
             let start = Instant::now();
             raid.step();
             let seconds = start.elapsed().as_secs_f64();
-            (total, slowest, ticks, alive) =
-                (total + seconds, slowest.max(seconds), ticks + 1.0, alive + raid.troops().count());
+            total = total + seconds;
+            slowest = slowest.max(seconds);
+            ticks = ticks + 1.0;
+            alive = alive + raid.troops().count();
         }
-        let (mean, each) = (total / ticks, total / alive as f64 * 1e9);
+        let mean = total / ticks;
+        let each = total / alive as f64 * 1e9;
         println!(
             "| {troops} | {:.0} | {:.2} | {each:.0} | {:.2} | {} |",
             mean * 1e6,
-            mean / bench.yardstick,
+            mean / workload.yardstick,
             slowest * 1e3,
             peak_memory()
         );
@@ -112,11 +119,12 @@ pub fn crowds(bench: &Bench) {
 }
 
 /// A breaker in each compartment of a grid of them, each of which holds a hut.
-pub fn breakers(_: &Bench) {
+pub fn breakers(_: &Workload) {
     println!("| compartments | tiles | the raid, s | µs a breaker | peak memory, MB |\n|--:|--:|--:|--:|--:|");
     for (across, side) in [(27, 256), (54, 256), (81, 256)] {
         let lines = (0..=across).map(|nth| {
-            let (at, end) = (2 + 3 * nth, 2 + 3 * across);
+            let at = 2 + 3 * nth;
+            let end = 2 + 3 * across;
             format!("Line(from: (2, {at}), to: ({end}, {at})), Line(from: ({at}, 2), to: ({at}, {end})),")
         });
         let corners: Vec<_> = (0..across * across).map(|nth| (3 + nth % across * 3, 3 + nth / across * 3)).collect();
@@ -141,13 +149,13 @@ pub fn breakers(_: &Bench) {
     }
 }
 
-pub fn analysis(bench: &Bench) {
+pub fn analysis(workload: &Workload) {
     println!("| threads | raids | raids a second | peak memory, MB |\n|--:|--:|--:|--:|");
     for (threads, raids) in [(1, 1_000), (2, 1_000), (2, 4_000)] {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         reset_peak_memory();
         let start = Instant::now();
-        pool.install(|| Batch::new(bench.bases[0].clone(), 0).run(0..raids, || (), || false)).unwrap();
+        pool.install(|| Batch::new(workload.bases[0].clone(), 0).run(0..raids, || (), || false)).unwrap();
         println!(
             "| {threads} | {raids} | {:.0} | {} |",
             f64::from(raids) / start.elapsed().as_secs_f64(),

@@ -32,24 +32,23 @@ impl MapSide {
     /// All four, clockwise.
     pub const ALL: [Self; 4] = [Self::Top, Self::Right, Self::Bottom, Self::Left];
 
-    /// Its name.
     pub fn name(self) -> &'static str {
         ["top", "right", "bottom", "left"][self as usize]
     }
 }
 
 /// When and how a kind of troop goes in.
-struct Wave {
+pub(super) struct Wave {
     /// The earliest and the latest start.
-    start: (Ticks, Ticks),
+    pub start: (Ticks, Ticks),
     /// The time between drops.
     gap: Ticks,
     /// How much of the front it spreads over, in percent.
-    spread: i32,
+    pub spread: i32,
 }
 
 impl Wave {
-    fn of(rule: &TroopRule) -> Self {
+    pub fn of(rule: &TroopRule) -> Self {
         let is_tank = rule.hit_points[Grade::default()].points() >= 200.0;
         let ((earliest, latest), gap, spread) = match (rule.aim.prefers, rule.aim.moves) {
             _ if rule.weapon.heals() => ((3, 6), 10, 25),
@@ -77,9 +76,11 @@ impl Attacker {
     pub fn new(raid: &mut Raid) -> Self {
         // Its own generator, so that a replay of its orders needs no attacker.
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(!raid.seed());
-        let (level, side) = (raid.level().clone(), MapSide::ALL[rng.random_range(0..4u32) as usize]);
+        let level = raid.level().clone();
+        let side = MapSide::ALL[rng.random_range(0..4u32) as usize];
         let front = Front::new(raid, side, &mut rng);
-        let (mut orders, mut spells) = (Vec::new(), Vec::new());
+        let mut orders = Vec::new();
+        let mut spells = Vec::new();
         for &squad in &level.layout.army {
             let kind = match squad.unit {
                 Unit::Troop(kind) => kind,
@@ -88,7 +89,8 @@ impl Attacker {
                     continue;
                 }
             };
-            let (wave, drops) = (Wave::of(&level.rules[kind]), squad.count.min(MOST_DROPS));
+            let wave = Wave::of(&level.rules[kind]);
+            let drops = squad.count.min(MOST_DROPS);
             let start = rng.random_range(wave.start.0.0..=wave.start.1.0);
             for drop in 0..drops {
                 let count = squad.count / drops + u32::from(drop < squad.count % drops);
@@ -146,7 +148,8 @@ struct Front(Vec<Point>);
 
 impl Front {
     fn new(raid: &Raid, side: MapSide, rng: &mut Xoshiro256PlusPlus) -> Self {
-        let (size, zone) = (raid.level().layout.size, raid.ledger().zone());
+        let size = raid.level().layout.size;
+        let zone = raid.ledger().zone();
         let (edge, standing): (Vec<_>, _) = (size.edge().collect(), raid.terrain().standing());
         let mean = |axis: fn(Point) -> i32| {
             standing.iter().map(|it| axis(it.body.centre)).sum::<i32>() / standing.len() as i32

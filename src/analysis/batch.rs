@@ -9,7 +9,7 @@ use std::{
     },
 };
 
-use super::Attacker;
+use super::{Attacker, Moments};
 use crate::{
     field::TerrainChanged,
     lattice::{Grid, Point, Tile},
@@ -30,7 +30,6 @@ pub struct Outcome {
     pub stars: u8,
     /// In percent.
     pub destruction: u32,
-    /// How long it took.
     pub ticks: Reverse<Ticks>,
     /// What `sim --seed` repeats it with.
     pub seed: u64,
@@ -48,10 +47,8 @@ pub enum Heat {
 }
 
 impl Heat {
-    /// All three.
     pub const ALL: [Self; 3] = [Self::Traffic, Self::Deaths, Self::Breaches];
 
-    /// Its name.
     pub fn name(self) -> &'static str {
         ["traffic", "deaths", "breaches"][self as usize]
     }
@@ -63,28 +60,13 @@ impl Heat {
     }
 }
 
-/// A count, a sum and a sum of squares.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Moments(pub [u64; 3]);
-
-impl Moments {
-    fn of(value: u32) -> Self {
-        Self([1, value.into(), u64::from(value).pow(2)])
-    }
-}
-
-impl AddAssign for Moments {
-    fn add_assign(&mut self, other: Self) {
-        add_each(&mut self.0, &other.0);
-    }
-}
-
 /// The totals of some raids.
 #[derive(Clone, Debug)]
 pub struct Batch {
     pub(super) level: Arc<Level>,
     seed: u64,
     pub(super) stars: [u32; 4],
+    pub(super) star_moments: Moments,
     pub(super) destruction: Moments,
     /// The destruction in the raids from each side.
     pub(super) by_side: [Moments; 4],
@@ -103,6 +85,7 @@ impl Batch {
         Self {
             seed,
             stars: [0; 4],
+            star_moments: Moments::default(),
             destruction: Moments::default(),
             by_side: Default::default(),
             shots: vec![0; level.layout.buildings.len()],
@@ -165,8 +148,10 @@ impl Batch {
                 raid.attackers().filter(|it| it.mover.step.is_some()).for_each(|it| self.traffic[it.mover.point] += 1);
             }
         }
-        let (stars, destruction) = (raid.score().stars(), raid.score().destruction());
+        let stars = raid.score().stars();
+        let destruction = raid.score().destruction();
         self.stars[usize::from(stars)] += 1;
+        self.star_moments += Moments::of(stars.into());
         self.destruction += Moments::of(destruction);
         self.by_side[attacker.side() as usize] += Moments::of(destruction);
         self.best = self.best.max(Some(Outcome { stars, destruction, ticks: Reverse(raid.now()), seed }));
@@ -180,6 +165,7 @@ impl Batch {
         add_each(self.breaches.values_mut(), part.breaches.values());
         add_each(self.traffic.values_mut(), part.traffic.values());
         add_each(self.deaths.values_mut(), part.deaths.values());
+        self.star_moments += part.star_moments;
         self.destruction += part.destruction;
         self.best = self.best.max(part.best);
     }

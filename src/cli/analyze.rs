@@ -1,20 +1,28 @@
 //! `flowraid analyze`
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
 
-use super::{Common, json, note, print, shown_path};
+use super::{
+    Common,
+    jobs::{Jobs, progress_bar},
+    json, note, print, shown_path,
+};
 use crate::{
-    analysis::{Batch, Heat},
+    analysis::{Batch, Findings, Heat, Search, Solution, Solved},
     level::Level,
     picture::heat_png,
     source::{Error, FileKind, Output, create_folder, write_atomic},
 };
 
+const SOLVED_REPLAY: &str = "solved.replay.ron";
 const BEST_REPLAY: &str = "best.replay.ron";
 
-/// Run many automatic raids and report on the base
+/// Report how a careless attacker fares, and the best attack found
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  flowraid analyze base.ron\n  flowraid analyze base.ron --raids 5000 --out report")]
 pub struct Args {
@@ -26,13 +34,15 @@ pub struct Args {
     /// Decides the seed of each raid
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// How many threads; the result is the same [default: all cores]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1_024))]
-    jobs: Option<u16>,
+    /// How much to simulate in the search for the best attack, in whole raids; 0 for no search [default: --raids]
+    #[arg(long, value_name = "N")]
+    effort: Option<u32>,
+    #[command(flatten)]
+    jobs: Jobs,
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
-    /// Save heat maps and the best attack's replay in this folder
+    /// Save heat maps and the best raids' replays in this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 }
@@ -44,36 +54,58 @@ impl Args {
         if let Some(folder) = &self.out {
             create_folder(folder)?;
             let pictures = Heat::ALL.map(|heat| picture_path(folder, heat));
-            let replay = folder.join(BEST_REPLAY);
+            let replays = [BEST_REPLAY, SOLVED_REPLAY].map(|name| folder.join(name));
             let mut outputs: Vec<_> = pictures.iter().map(|path| Output::plain(path)).collect();
-            outputs.push(Output::of_kind(&replay, FileKind::Replay));
+            outputs.extend(replays.iter().map(|path| Output::of_kind(path, FileKind::Replay)));
             common.check_outputs([&self.level], &outputs)?;
         }
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.unwrap_or(0).into()).build();
-        let pool = pool.map_err(|cause| Error::new(format!("cannot start the threads: {cause}")))?;
-        let style =
-            ProgressStyle::with_template("{bar:40} {pos}/{len} raids, {eta} left").expect("the template is valid");
-        let bar = ProgressBar::new(self.raids.into()).with_style(style);
+        let pool = self.jobs.pool()?;
+        let search = Search { effort: self.effort.unwrap_or(self.raids), seed: self.seed, ..Search::default() };
+        let bar = progress_bar(u64::from(self.raids) + u64::from(search.effort));
         let mut batch = Batch::new(level.clone(), self.seed);
-        let outcome = pool.install(|| batch.run(0..self.raids, || bar.inc(1), || false));
+        let solution = pool.install(|| {
+            batch.run(0..self.raids, || bar.inc(1), || false)?;
+            let go_on = |spent: u32| {
+                bar.set_position(u64::from(self.raids) + u64::from(spent));
+                true
+            };
+            (search.effort > 0).then(|| search.run(&level, go_on)).transpose()
+        });
         bar.finish_and_clear();
-        outcome?;
-        let findings = batch.findings();
-        if self.json { print(json(&findings)) } else { print(format_args!("{}: {findings}", level.title())) }?;
-        self.out.map_or(Ok(()), |folder| save(&folder, &level, &batch))
+        let solution = solution?;
+        let report = Report { careless: batch.findings(), solved: solution.as_ref().map(|it| it.results) };
+        if self.json {
+            print(json(&report))?;
+        } else {
+            let solved = report.solved.map(|solved| format!("\n\n{solved}")).unwrap_or_default();
+            print(format_args!("{}: {}{solved}", level.title(), report.careless))?;
+        }
+        self.out.map_or(Ok(()), |folder| save(&folder, &level, &batch, solution))
     }
+}
+
+#[derive(Serialize)]
+struct Report {
+    #[serde(flatten)]
+    careless: Findings,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    solved: Option<Solved>,
 }
 
 fn picture_path(folder: &Path, heat: Heat) -> PathBuf {
     folder.join(format!("{}.png", heat.name()))
 }
 
-fn save(folder: &Path, level: &Level, batch: &Batch) -> Result<(), Error> {
+fn save(folder: &Path, level: &Arc<Level>, batch: &Batch, solution: Option<Solution>) -> Result<(), Error> {
     for heat in Heat::ALL {
         let title = format!("{}: {} in {} raids", level.title(), heat.name(), batch.raids());
         write_atomic(&picture_path(folder, heat), &heat_png(level, &batch.heat(heat), &title, heat.unit())?)?;
     }
     batch.best_replay()?.save(&folder.join(BEST_REPLAY))?;
     note(format_args!("Saved traffic.png, deaths.png, breaches.png and {BEST_REPLAY} in {}", shown_path(folder)));
+    if let Some(solution) = solution {
+        solution.replay(level)?.save(&folder.join(SOLVED_REPLAY))?;
+        note(format_args!("Saved the best plan's raid there as {SOLVED_REPLAY}"));
+    }
     Ok(())
 }

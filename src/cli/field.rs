@@ -43,8 +43,10 @@ impl Args {
                 "A healer follows hurt troops, so it has a field only during a raid. This is its way to the buildings.",
             );
         }
-        let (terrain, mut fields) = (level.layout.terrain(&level.rules), FieldSet::default());
-        let (border, ties) = (Point::default(), TieBreak::default());
+        let terrain = level.layout.terrain(&level.rules);
+        let mut fields = FieldSet::default();
+        let border = Point::default();
+        let ties = TieBreak::default();
         fields.lookup(&terrain, troop.aim, border, ties);
         if let Some(times) = self.repeat {
             let start = Instant::now();
@@ -52,7 +54,8 @@ impl Args {
                 fields.invalidate();
                 fields.lookup(&terrain, troop.aim, border, ties);
             }
-            let (total, set) = (start.elapsed(), InstructionSet::available()[0].name());
+            let total = start.elapsed();
+            let set = InstructionSet::available()[0].name();
             let each = total.as_secs_f64() * 1e6 / f64::from(times);
             note(format_args!("{times} rebuilds in {total:.2?}: {each:.2} µs each, with {set}"));
         }

@@ -2,7 +2,8 @@
 
 use super::{Common, print};
 use crate::{
-    level::{DIFFICULTIES, GENERATED_SIDES, generate},
+    analysis::generate,
+    level::{DIFFICULTIES, GENERATED_SIDES},
     source::Error,
 };
 

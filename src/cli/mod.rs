@@ -4,7 +4,9 @@ mod analyze;
 mod check;
 mod field;
 mod generate;
+mod jobs;
 mod sim;
+mod solve;
 mod verify;
 mod window;
 
@@ -34,6 +36,7 @@ Examples:
   flowraid generate --seed 7 > base.ron    make up a base
   flowraid edit base.ron                   change it
   flowraid analyze base.ron --out report   raid it 1,000 times
+  flowraid solve base.ron                  search for the best attack
   flowraid field base.ron --troop giant    print the field that giants follow
 
 A LEVEL is a RON file, or a name that `flowraid levels` lists.
@@ -91,6 +94,7 @@ enum Command {
     Field(field::Args),
     Sim(sim::Args),
     Verify(verify::Args),
+    Solve(solve::Args),
     Analyze(analyze::Args),
     Generate(generate::Args),
     /// Print a script that completes commands in a shell
@@ -161,6 +165,7 @@ pub fn run() -> ExitCode {
             common.note_unused_by_replay();
             args.run()
         }
+        Some(Command::Solve(args)) => args.run(&common),
         Some(Command::Analyze(args)) => args.run(&common),
         Some(Command::Generate(args)) => args.run(&common),
         Some(Command::Completions { shell }) => {

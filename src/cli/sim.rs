@@ -144,7 +144,9 @@ impl RaidResult {
             Some(Ending::Surrendered) => "surrendered",
             None => "unfinished",
         };
-        let (stars, destruction, walls_destroyed) = (score.stars(), score.destruction(), score.walls_destroyed);
+        let stars = score.stars();
+        let destruction = score.destruction();
+        let walls_destroyed = score.walls_destroyed;
         Self { stars, destruction, ticks: raid.now().0, walls_destroyed, ending, hash: raid.hash().to_string() }
     }
 }

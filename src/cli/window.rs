@@ -48,7 +48,7 @@ pub enum Request<'a> {
 }
 
 const WINDOWLESS: &str =
-    "These commands need no window: check, rules, levels, field, sim, verify, analyze and generate.";
+    "These commands need no window: check, rules, levels, field, sim, verify, solve, analyze and generate.";
 
 #[cfg(feature = "window")]
 pub fn open(request: Request, common: &Common) -> Result<(), Error> {

@@ -35,13 +35,11 @@ impl Aim {
 /// What a field leads to, once its preference has met the terrain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Targets {
-    /// Every building.
     Any,
     /// The buildings of one class.
     Class(Class),
     /// The buildings outside a region.
     Outside(Region),
-    /// Every wall.
     Walls,
     /// The other side's troops.
     Enemies,

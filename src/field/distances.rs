@@ -80,7 +80,6 @@ impl Field {
         Self { level: set.level, ..self }
     }
 
-    /// The map's size.
     pub fn size(&self) -> Size {
         self.size
     }

@@ -80,7 +80,8 @@ impl Goals {
         let inset = self.margin - self.span - body.radius() as usize;
         let (left, top) = (body.centre.x as usize + inset, body.centre.y as usize + inset);
         let shift = (left % LANES) as u32;
-        let (mut strip, mut row) = (self.bits.word(left, top), 0);
+        let mut strip = self.bits.word(left, top);
+        let mut row = 0;
         for rows in stamp.words.as_chunks::<ROWS>().0 {
             let rows = u32x16::from_slice(simd, rows);
             // Shifting twice, since a shift by the whole word is not defined.
@@ -90,7 +91,8 @@ impl Goals {
             }
             row += ROWS;
             if row == stamp.rows {
-                (strip, row) = (strip + self.bits.rows, 0);
+                strip = strip + self.bits.rows;
+                row = 0;
             }
         }
     }

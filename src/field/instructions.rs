@@ -29,7 +29,6 @@ impl InstructionSet {
         sets.into_iter().filter_map(|(name, level)| Some(Self { name, level: level? })).collect()
     }
 
-    /// Its usual name.
     pub fn name(self) -> &'static str {
         self.name
     }

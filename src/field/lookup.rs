@@ -3,7 +3,6 @@
 use super::{Aim, Field, Targets};
 use crate::lattice::{BuildingId, Dir, Dirs, Moves, Point, Reach, Regions, Standing, Terrain};
 
-/// What to do next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
     /// Step to the neighbour that way.
@@ -31,7 +30,6 @@ pub struct TieBreak {
 }
 
 impl TieBreak {
-    /// A way of choosing.
     pub const fn new(seed: u32) -> Self {
         Self { seed, other: false }
     }
@@ -62,15 +60,10 @@ impl Ring {
 /// A field together with the terrain that it was built on. Troops and the overlay both read it.
 #[derive(Clone, Copy)]
 pub struct Lookup<'a> {
-    /// What stands where.
     pub terrain: &'a Terrain,
-    /// The distances.
     pub field: &'a Field,
-    /// Whose field it is.
     pub aim: Aim,
-    /// What it leads to.
     pub targets: Targets,
-    /// How ties are broken.
     pub ties: TieBreak,
     pub(super) regions: Option<&'a Regions>,
     pub(super) ring: &'a Ring,

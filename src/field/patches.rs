@@ -92,7 +92,9 @@ impl<T: Cell> Patches<T> {
     }
 
     fn tell_neighbours(&mut self, distances: &[T], index: usize) {
-        let (column, row, last) = (index % self.count.0, index / self.count.0, self.shape.patch - 1);
+        let column = index % self.count.0;
+        let row = index / self.count.0;
+        let last = self.shape.patch - 1;
         let outward = [(0, -1), (0, 1), (-1, 0), (1, 0)];
         for ((old, (start, stride)), (x, y)) in self.edge.chunks_exact(last + 1).zip(self.sides(index)).zip(outward) {
             let news = |i: usize| Some(distances[start + i * stride]).filter(|&new| new < old[i]).unwrap_or(T::NONE);

@@ -111,7 +111,6 @@ impl FieldSet {
         self.rebuilds.load(Relaxed)
     }
 
-    /// The terrain's regions.
     pub fn regions(&self, terrain: &Terrain) -> &Regions {
         self.regions.get(|stale| {
             let mut regions = stale.unwrap_or_default();

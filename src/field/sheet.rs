@@ -147,7 +147,9 @@ fn largest_plus_one<S: Simd, T: Cell>(simd: S, cells: &[T]) -> T {
 #[inline(always)]
 pub(super) fn least_sums<T: Copy + Into<u32>>(cells: &[T], index: usize, across: usize, none: T) -> Dirs {
     let row = |middle: usize| -> &[T] { &cells[middle - 1..middle + 2] };
-    let (above, level, below) = (row(index - across), row(index), row(index + across));
+    let above = row(index - across);
+    let level = row(index);
+    let below = row(index + across);
     let around = [level[2], below[2], below[1], below[0], level[0], above[0], above[1], above[2]];
     let sums = Dir::ALL.map(|dir| around[dir.index()].into() + dir.cost());
     let least = sums.into_iter().fold(u32::MAX, u32::min);

@@ -77,7 +77,8 @@ fn settle_vectors<S: Simd, T: Cell, const N: usize>(simd: S, patch: Patch<T>, sc
         let mut to_copy = lines.clone();
         if round == 0 {
             lines = lines.start.min(first_columns.start)..lines.end.max(first_columns.end);
-            (swept, to_copy) = (0..N * LANES, 0..N * LANES);
+            swept = 0..N * LANES;
+            to_copy = 0..N * LANES;
         } else if changed == 0 {
             return;
         }

@@ -46,7 +46,8 @@ pub fn describe_action(lookup: &Lookup, point: Point, layout: &Layout, rules: &R
 
 /// Why a troop does what it does now.
 pub fn explain_troop(lookup: &Lookup, troop: TroopView, route: &Route, raid: &Raid) -> String {
-    let (layout, rules) = (&raid.level().layout, &*raid.level().rules);
+    let layout = &raid.level().layout;
+    let rules = &*raid.level().rules;
     match *troop.task {
         Task::Attack { target, .. } => {
             format!("It keeps attacking {}, the nearest target in range when it stopped.", name(target, layout, rules))

@@ -70,7 +70,8 @@ pub fn coverage(size: Size, buildings: impl Iterator<Item = Placed>, rules: &Rul
         let Some(weapon) = rules[placed.kind].weapon().filter(|it| it.hits == layer || it.hits == Hits::Both) else {
             continue;
         };
-        let (centre, rate) = (placed.footprint(rules).centre(), weapon.damage_a_second(placed.grade));
+        let centre = placed.footprint(rules).centre();
+        let rate = weapon.damage_a_second(placed.grade);
         for point in centre.around(weapon.range.0 / Length::POINT.0).filter(|&point| size.holds(point)) {
             if weapon.covers(Spot::from(point).distance_squared(centre.into())) {
                 damage[point] += rate as f32;

@@ -27,7 +27,8 @@ impl Route {
 
     /// What is left of a troop's own route, with its own way of breaking ties.
     pub fn of_troop(lookup: &Lookup, troop: TroopView, raid: &Raid) -> Self {
-        let (here, mut steering) = (troop.mover.point, *troop.steering);
+        let here = troop.mover.point;
+        let mut steering = *troop.steering;
         if troop.task.target().is_some() || troop.task.troop().is_some() {
             return Self { points: vec![here], walls: Vec::new(), target: troop.task.target() };
         }
@@ -52,7 +53,8 @@ impl Route {
         mut choose: impl FnMut(Point) -> Option<Action>,
         struck: impl Fn(Point) -> Option<Tile>,
     ) -> Self {
-        let (mut route, mut point) = (Self { points: vec![start], ..Self::default() }, start);
+        let mut route = Self { points: vec![start], ..Self::default() };
+        let mut point = start;
         loop {
             let is_in_breach = route.points.len() > 1 && lookup.is_stopped_by_wall(point);
             match if is_in_breach { through_wall(lookup, point) } else { choose(point) } {

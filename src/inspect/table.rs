@@ -7,7 +7,8 @@ use crate::{field::Field, lattice::Point};
 
 /// The distances in aligned columns, under a row of x and beside a column of y. `#` is a point without a value.
 pub fn field_table(field: &Field) -> String {
-    let (distances, (columns, rows)) = (Distances::of(field), field.size().lattice());
+    let distances = Distances::of(field);
+    let (columns, rows) = field.size().lattice();
     let width = distances.largest.max(columns as u32 - 1).to_string().len() + 1;
     let mut text = String::from("y\\x |");
     (0..columns).for_each(|x| _ = write!(text, "{x:width$}"));
@@ -32,7 +33,8 @@ pub fn field_json(field: &Field) -> String {
         height: i32,
         distance: Vec<&'a [Option<u32>]>,
     }
-    let (distances, (width, height)) = (Distances::of(field), field.size().lattice());
+    let distances = Distances::of(field);
+    let (width, height) = field.size().lattice();
     let json = Json { width, height, distance: distances.values.values().chunks(width as usize).collect() };
     serde_json::to_string(&json).expect("numbers can be written as JSON")
 }

@@ -45,7 +45,8 @@ impl Size {
 
     /// The points along the map's edge, clockwise from the origin.
     pub fn edge(self) -> impl Iterator<Item = Point> {
-        let (right, bottom) = (2 * self.width, 2 * self.height);
+        let right = 2 * self.width;
+        let bottom = 2 * self.height;
         let top = (0..right).map(|x| Point::new(x, 0)).chain((0..bottom).map(move |y| Point::new(right, y)));
         top.clone().chain(top.map(move |it| Point::new(right - it.x, bottom - it.y)))
     }

@@ -86,7 +86,6 @@ impl Costs {
         Self { size, shape, by_row, by_column: plane(shape.down, shape.rows, shape.columns) }
     }
 
-    /// The map's size.
     pub fn size(&self) -> Size {
         self.size
     }

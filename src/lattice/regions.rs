@@ -50,7 +50,8 @@ impl Regions {
         while let Some(corner) = self.frontier.pop() {
             extent = extent.union(PointBox::around(corner, 0));
             let mut spread = |dir: Dir| {
-                let (between, next) = (corner.step(dir), corner.step(dir).step(dir));
+                let between = corner.step(dir);
+                let next = corner.step(dir).step(dir);
                 let at = self.corner(next);
                 if terrain.size().holds(next) && self.corners[at] == Region::UNSEEN && !terrain.is_wall(between) {
                     self.corners[at] = region;
@@ -88,7 +89,6 @@ impl Regions {
         [(0, 0), (1, 0), (0, 1), (1, 1)].into_iter().all(|(x, y)| self.at(wall.offset(x, y)) == region)
     }
 
-    /// How many there are.
     pub fn count(&self) -> usize {
         self.extents.len()
     }

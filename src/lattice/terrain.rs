@@ -135,7 +135,6 @@ impl Terrain {
         }
     }
 
-    /// The map's size.
     pub fn size(&self) -> Size {
         self.size
     }

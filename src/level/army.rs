@@ -38,16 +38,31 @@ pub(super) fn army_for(layout: &Layout, rules: &Rules, difficulty: i32) -> Vec<S
     let mean =
         |of: &dyn Fn(&TroopRule) -> f64| rules.troops().map(|(_, rule)| of(rule) * share(rule)).sum::<f64>() / shares;
     let troop = mean(&|rule| rule.hit_points[grade].points()) * mean(&|rule| rule.weapon.damage_a_second(grade));
-    // The constants were fitted so that the automatic attacker's stars fall from about 3 to about 1.
-    let (generosity, reserve) = (0.78 - 0.025 * f64::from(difficulty), 18.0);
+    // The constants were fitted to the automatic attacker on the standard map.
+    let generosity = 0.78 - 0.025 * f64::from(difficulty);
+    let reserve = 18.0;
     let fewest = f64::from(34 - difficulty);
     let troops =
         (generosity * ((bulk * fire / troop.max(1.0)).sqrt() + reserve)).clamp(fewest, f64::from(MAX_TROOPS / 2));
 
-    let spells = ((troops / 60.0) as u32).min(MAX_SPELLS / 100);
-    let count = |unit| match unit {
-        Unit::Troop(kind) if rules[kind].ability.is_some() => u32::from(difficulty >= 5),
-        Unit::Troop(kind) => (troops * share(&rules[kind]) / shares).round() as u32,
+    army_of(troops as u32, grade, troops >= 90.0, rules)
+}
+
+/// So many troops in the usual mix, with spells to match, and the heroes if it `has_heroes`.
+pub(crate) fn army_of(troops: u32, grade: Grade, has_heroes: bool, rules: &Rules) -> Vec<Squad> {
+    let troops = troops.min(MAX_TROOPS / 2);
+    let shares = rules.troops().map(|(_, rule)| share(rule)).sum::<f64>().max(1.0);
+    let spells = (troops / 60).min(MAX_SPELLS / 100);
+    // Each kind gets what rounding has left over from those before, so that even a small army has its exact size.
+    let mut owed = 0.0;
+    let mut count = |unit| match unit {
+        Unit::Troop(kind) if rules[kind].ability.is_some() => u32::from(has_heroes),
+        Unit::Troop(kind) => {
+            owed += f64::from(troops) * share(&rules[kind]) / shares;
+            let count = (owed + 0.7_f64).floor();
+            owed -= count;
+            count as u32
+        }
         Unit::Spell(_) => spells,
     };
     let counts = rules.unit_names().map(|(_, unit)| (unit, count(unit)));

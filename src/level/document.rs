@@ -92,7 +92,6 @@ impl Document {
         &self.history[self.current]
     }
 
-    /// The layout as it is now.
     pub fn layout(&self) -> &Arc<Layout> {
         &self.draft().layout
     }
@@ -155,7 +154,6 @@ impl Document {
         (self.current > 0, self.current + 1 < self.history.len())
     }
 
-    /// Takes the latest change back.
     pub fn undo(&mut self) {
         self.current = self.current.saturating_sub(1);
         self.revision += 1;
@@ -193,7 +191,8 @@ impl Document {
         let Some(path) = &self.path else { return Ok(()) };
         let source = Source::read(path)?;
         self.push(Draft::of(Level::parse(&source, rules)?));
-        (self.saved, self.on_disk) = (self.draft().clone(), Some(source));
+        self.saved = self.draft().clone();
+        self.on_disk = Some(source);
         Ok(())
     }
 

@@ -40,7 +40,6 @@ pub enum Turn {
 /// Which copies an edit makes of itself, about the map's middle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Symmetry {
-    /// None.
     #[default]
     Off,
     /// A left-right mirror image.
@@ -56,7 +55,6 @@ pub enum Symmetry {
 pub struct Clip {
     /// Buildings and traps.
     pub buildings: Vec<Placed>,
-    /// Wall tiles.
     pub walls: Vec<(Tile, Grade)>,
 }
 
@@ -64,7 +62,6 @@ pub struct Clip {
 pub type Selection = BTreeSet<Tile>;
 
 impl Clip {
-    /// Whether it holds nothing.
     pub fn is_empty(&self) -> bool {
         self.buildings.is_empty() && self.walls.is_empty()
     }
@@ -115,7 +112,8 @@ impl Clip {
             Symmetry::Both => &[Turn::FlipX, Turn::FlipY],
         };
         for &turn in turns {
-            let (image, taken) = (self.turned(turn, size.tiles(), rules), self.selection());
+            let image = self.turned(turn, size.tiles(), rules);
+            let taken = self.selection();
             self.buildings.extend(image.buildings.into_iter().filter(|placed| !taken.contains(&placed.at)));
             self.walls.extend(image.walls.into_iter().filter(|(tile, _)| !taken.contains(tile)));
         }
@@ -176,7 +174,6 @@ impl Layout {
         self.buildings.iter().filter(touches).map(|placed| placed.at).chain(walls).collect()
     }
 
-    /// A copy of what is selected.
     pub fn copy(&self, selection: &Selection) -> Clip {
         Clip {
             buildings: self.buildings.iter().copied().filter(|placed| selection.contains(&placed.at)).collect(),
@@ -184,7 +181,6 @@ impl Layout {
         }
     }
 
-    /// Removes what is selected.
     pub fn delete(&mut self, selection: &Selection) {
         self.buildings.retain(|placed| !selection.contains(&placed.at));
         selection.iter().for_each(|&tile| self.walls.set(tile, None));

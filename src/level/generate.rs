@@ -14,22 +14,27 @@ use super::{
 };
 use crate::{
     lattice::{Class, Grid, MAX_SIDE, Size, Tile, TileBox},
-    rules::{BuildingKind, BuildingRule, Grade, Hits, Rules},
+    rules::{BuildingKind, BuildingRule, Grade, Hits, Rules, Ticks},
     source::{Error, Source},
 };
 
-/// The difficulties that [`generate`] takes.
+/// The difficulties that [`generate_base`] takes.
 pub const DIFFICULTIES: RangeInclusive<u8> = 1..=10;
-/// The sizes that [`generate`] takes, in tiles a side.
+/// The sizes that [`generate_base`] takes, in tiles a side.
 pub const GENERATED_SIDES: RangeInclusive<i32> = 12..=MAX_SIDE;
 
-/// A new square level. The same arguments and rules always give the same one.
-pub fn generate(seed: u64, side: i32, difficulty: u8, rules: &std::sync::Arc<Rules>) -> Result<Level, Error> {
+const SECONDS_A_TILE: u32 = 6;
+
+/// A new square level, with an army whose size is only estimated. The same arguments and rules always give the same one.
+pub fn generate_base(seed: u64, side: i32, difficulty: u8, rules: &std::sync::Arc<Rules>) -> Result<Level, Error> {
     if !GENERATED_SIDES.contains(&side) || !DIFFICULTIES.contains(&difficulty) {
         return Err(Error::new("a generated level has 12 to 256 tiles a side and a difficulty from 1 to 10"));
     }
-    let layout = Layout::empty(Size::new(side, side));
-    let mut town = Town {
+    // An army needs time to cross a large map.
+    let time_limit =
+        Ticks::secs((side as u32 * SECONDS_A_TILE / 30 * 30).saturating_sub(90)).max(Layout::STANDARD_TIME_LIMIT);
+    let layout = Layout { time_limit, ..Layout::empty(Size::new(side, side)) };
+    let mut base = BaseBuilder {
         rules,
         rng: Xoshiro256PlusPlus::seed_from_u64(seed),
         difficulty: difficulty.into(),
@@ -40,9 +45,9 @@ pub fn generate(seed: u64, side: i32, difficulty: u8, rules: &std::sync::Arc<Rul
         built: vec![0; rules.buildings().count()],
         layout,
     };
-    town.build();
+    base.build();
     let heading = format!("// Generated with seed {seed}, size {side} and difficulty {difficulty}.\n");
-    Level::parse(&Source::new("generated level", &(heading + &town.layout.to_ron(rules))), rules)
+    Level::parse(&Source::new("generated level", &(heading + &base.layout.to_ron(rules))), rules)
 }
 
 /// What a site is meant for.
@@ -54,7 +59,7 @@ enum Use {
     Trap,
 }
 
-struct Town<'a> {
+struct BaseBuilder<'a> {
     rules: &'a Rules,
     rng: Xoshiro256PlusPlus,
     difficulty: i32,
@@ -71,7 +76,7 @@ struct Town<'a> {
     built: Vec<usize>,
 }
 
-impl Town<'_> {
+impl BaseBuilder<'_> {
     fn build(&mut self) {
         let room = self.middle - self.layout.border;
         // The walls take more of the map as the difficulty rises, always leaving a ring for outbuildings.
@@ -79,6 +84,7 @@ impl Town<'_> {
         let half = if radius >= 12 && self.rng.random_bool(0.5) { 5 } else { 2 + i32::from(radius >= 10) };
         let core = TileBox::spanning(Tile::new(self.middle - 1, self.middle - 1), Tile::new(self.middle, self.middle));
         let rooms = self.grow_rooms(core.grown(half - 1), radius);
+        self.close_corners();
         self.seat_town_hall();
         for (index, &room) in rooms.iter().enumerate() {
             self.furnish(room, index * 4 < rooms.len());
@@ -174,6 +180,27 @@ impl Town<'_> {
         }
     }
 
+    /// Links the rooms that touch only at a corner, where troops would walk between the walls.
+    fn close_corners(&mut self) {
+        loop {
+            let walls = &self.layout.walls;
+            let pairs = self.layout.wall_tiles().flat_map(|(tile, grade)| [-1, 1].map(|x| (tile, x, grade)));
+            let bare = pairs.filter(|&(tile, x, _)| {
+                let is_wall = |x, y| walls.get(tile.offset(x, y)).flatten().is_some();
+                is_wall(x, 1) && !is_wall(x, 0) && !is_wall(0, 1)
+            });
+            let links: Vec<_> =
+                bare.flat_map(|(tile, x, grade)| [(tile.offset(x, 0), grade), (tile.offset(0, 1), grade)]).collect();
+            if links.is_empty() {
+                return;
+            }
+            for (tile, grade) in links {
+                self.taken[tile] = true;
+                self.layout.walls[tile] = Some(grade);
+            }
+        }
+    }
+
     fn place(&mut self, kind: BuildingKind, at: Tile, grade: Grade) {
         let placed = Placed::new(kind, at, grade);
         self.taken.fill(placed.footprint(self.rules).tiles(), true);
@@ -190,7 +217,8 @@ impl Town<'_> {
         let halls = self.rules.buildings().filter(|(_, rule)| rule.size <= 4);
         let hall = halls.filter_map(|(kind, rule)| Some((rule.structure()?.star, kind, rule.size))).max();
         if let Some((_, kind, size)) = hall {
-            let (corner, grade) = (self.middle - size / 2, self.grade());
+            let corner = self.middle - size / 2;
+            let grade = self.grade();
             self.place(kind, Tile::new(corner, corner), grade);
             // A hall of odd size would spoil the symmetry of what is free.
             self.images(self.layout.buildings[0].footprint(self.rules).tiles())
@@ -265,7 +293,7 @@ impl Town<'_> {
             } else {
                 (Use::Outbuilding, &others)
             };
-            self.build_four(purpose, kinds, |town, size| town.free_site(at, size, 0, true));
+            self.build_four(purpose, kinds, |base, size| base.free_site(at, size, 0, true));
         }
     }
 
@@ -280,10 +308,10 @@ impl Town<'_> {
             // A base too small for compartments has its defences outside.
             let is_unarmed = self.turns[Use::Defence as usize] == 0 && !defences.is_empty();
             let (purpose, kinds) = if is_unarmed { (Use::Defence, &defences) } else { (Use::Outbuilding, &others) };
-            self.build_four(purpose, kinds, |town, size| {
-                let area = town.free_site(at, size, 1, false)?;
-                let is_wall = |tile| town.layout.walls.get(tile).flatten().is_some();
-                let crowded = area.grown(1).outline().any(|tile| town.taken.get(tile) == Some(true) && !is_wall(tile));
+            self.build_four(purpose, kinds, |base, size| {
+                let area = base.free_site(at, size, 1, false)?;
+                let is_wall = |tile| base.layout.walls.get(tile).flatten().is_some();
+                let crowded = area.grown(1).outline().any(|tile| base.taken.get(tile) == Some(true) && !is_wall(tile));
                 (!crowded && area.grown(1).outline().chain(area.grown(2).outline()).any(is_wall)).then_some(area)
             });
         }
@@ -292,6 +320,13 @@ impl Town<'_> {
     /// From a middling difficulty on, the unarmed building nearest the middle makes way for one with a garrison.
     fn man_a_castle(&mut self) {
         let rules = self.rules;
+        // A map too small for any defence is held by its town hall's garrison.
+        if self.turns[Use::Defence as usize] == 0
+            && let Some(hall) = self.layout.buildings.first_mut()
+        {
+            hall.garrison = garrison_for(rules, self.difficulty + 6, &mut self.rng);
+            return;
+        }
         let castle = rules.buildings().find(|(_, rule)| rule.structure().is_some_and(|it| it.gate.is_some()));
         let Some((kind, castle)) = castle.filter(|_| self.difficulty >= 3) else { return };
         let is_spare = |placed: &&mut Placed| {
@@ -315,7 +350,7 @@ impl Town<'_> {
         sites.shuffle(&mut self.rng);
         while let Some(at) = sites.pop().filter(|_| wanted > 0) {
             wanted -= i32::from(
-                self.build_four(Use::Trap, &kinds, |town, size| town.free_site(at, size, 0, town.indoors[at])),
+                self.build_four(Use::Trap, &kinds, |base, size| base.free_site(at, size, 0, base.indoors[at])),
             );
         }
     }

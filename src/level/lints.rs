@@ -101,7 +101,8 @@ impl<'a> WallGroups<'a> {
     }
 
     fn join(&mut self, a: Tile, b: Tile) {
-        let (a, b) = (self.root(a), self.root(b));
+        let a = self.root(a);
+        let b = self.root(b);
         self.parents[a.max(b)] = a.min(b);
     }
 

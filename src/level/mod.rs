@@ -17,15 +17,16 @@ mod walls;
 
 use std::sync::Arc;
 
+pub(crate) use army::army_of;
 pub use document::{Document, Draft, SaveError};
 pub use edit::{Clip, Misfit, Selection, Symmetry, Turn};
 pub use garrison::{Garrison, Guards};
-pub use generate::{DIFFICULTIES, GENERATED_SIDES, generate};
+pub use generate::{DIFFICULTIES, GENERATED_SIDES, generate_base};
 pub use read::{MAX_SPELLS, MAX_TROOPS};
 
 use crate::{
     lattice::{Body, BuildingId, DeployZone, Footprint, Grid, Size, Standing, Terrain, Tile, TileBox, WallCost},
-    rules::{BuildingKind, Grade, Rules, Unit},
+    rules::{BuildingKind, Grade, Rules, Ticks, Unit},
     source::{Error, Report, Source, shown},
 };
 
@@ -35,7 +36,6 @@ pub const MAX_TITLE: usize = 80;
 /// A building or trap on the map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Placed {
-    /// What it is.
     pub kind: BuildingKind,
     /// The top-left tile.
     pub at: Tile,
@@ -46,11 +46,8 @@ pub struct Placed {
 /// So many of one troop or spell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Squad {
-    /// What they are.
     pub unit: Unit,
-    /// Their level.
     pub grade: Grade,
-    /// How many.
     pub count: u32,
 }
 
@@ -67,6 +64,8 @@ pub struct Layout {
     pub border: i32,
     /// Replaces the cost of every wall level.
     pub wall_cost: Option<WallCost>,
+    /// Counted from the first deployment.
+    pub time_limit: Ticks,
     /// Buildings and traps. A [`BuildingId`] is a place in this list.
     pub buildings: Vec<Placed>,
     /// The level of the wall on each tile.
@@ -81,6 +80,10 @@ impl Layout {
     /// The border of a level that gives none.
     pub const STANDARD_BORDER: i32 = 2;
 
+    /// The time limit of a level that gives none.
+    pub const STANDARD_TIME_LIMIT: Ticks = Ticks::secs(180);
+    pub const LONGEST_TIME_LIMIT: Ticks = Ticks::secs(3_600);
+
     /// An empty map with no army.
     pub fn empty(size: Size) -> Self {
         Self {
@@ -89,6 +92,7 @@ impl Layout {
             size,
             border: Self::STANDARD_BORDER,
             wall_cost: None,
+            time_limit: Self::STANDARD_TIME_LIMIT,
             buildings: Vec::new(),
             walls: Grid::new(size, None),
             army: Vec::new(),
@@ -174,7 +178,6 @@ pub struct Level {
     pub layout: Layout,
     /// What its kinds mean.
     pub rules: Arc<Rules>,
-    /// The file.
     pub source: Source,
 }
 

@@ -92,7 +92,9 @@ impl<'a, T> Pairs<'a, T> {
         }
         for (old, successor) in self.old.iter().zip(&mut self.successors).filter(|(_, it)| it.is_none()) {
             *successor = waiting.get_mut(&key(old)).and_then(VecDeque::pop_front);
-            successor.iter().for_each(|&index| self.taken[index] = true);
+            if let Some(index) = *successor {
+                self.taken[index] = true;
+            }
         }
     }
 
@@ -101,7 +103,8 @@ impl<'a, T> Pairs<'a, T> {
         let mut next = 0;
         for (old, successor) in self.old.iter().zip(&mut self.successors) {
             if self.new.get(next).is_some_and(|new| key(new) == key(old)) {
-                (*successor, self.taken[next]) = (Some(next), true);
+                *successor = Some(next);
+                self.taken[next] = true;
                 next += 1;
             }
         }

@@ -33,7 +33,8 @@ pub(super) fn squad(squad: &Squad, rules: &Rules) -> String {
 
 /// The fewest obvious `Rect`, `Line` and `Gap` entries that turn the walls `from` into the walls `to`.
 pub(super) fn wall_changes(from: &Grid<Tile, Option<Grade>>, to: &Grid<Tile, Option<Grade>>) -> Vec<String> {
-    let (mut now, mut entries) = (from.clone(), Vec::new());
+    let mut now = from.clone();
+    let mut entries = Vec::new();
     for (start, wanted) in to.iter() {
         if now[start] == wanted {
             continue;
@@ -77,7 +78,7 @@ fn sketch(layout: &Layout) -> Option<String> {
 
 impl Layout {
     /// The keys that hold one value, each as it is written; `None` where leaving it out says the same.
-    pub(super) fn settings(&self) -> [(&'static str, Option<String>); 5] {
+    pub(super) fn settings(&self) -> [(&'static str, Option<String>); 6] {
         let text = |text: &str| (!text.is_empty()).then(|| quote(text));
         [
             ("name", text(&self.name)),
@@ -85,6 +86,10 @@ impl Layout {
             ("size", Some(format!("({}, {})", self.size.width, self.size.height))),
             ("border", Some(self.border.to_string())),
             ("wall_cost", self.wall_cost.map(|cost| cost.to_string())),
+            (
+                "time_limit",
+                (self.time_limit != Self::STANDARD_TIME_LIMIT).then(|| self.time_limit.seconds().to_string()),
+            ),
         ]
     }
 

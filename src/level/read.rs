@@ -3,7 +3,7 @@
 use super::{Garrison, Guards, Layout, Placed, Squad, lints, walls::WallSheet};
 use crate::{
     lattice::{Grid, MAX_SIDE, Size, Tile, TileBox},
-    rules::{Grade, Rules, Unit, read_grade, read_wall_cost},
+    rules::{Grade, Rules, Ticks, Unit, read_grade, read_wall_cost},
     source::{Error, FileKind, Node, Reader, Record, Report, Source, find_name},
 };
 
@@ -16,7 +16,8 @@ pub(super) const BUILDING_KEYS: [&str; 4] = ["kind", "at", "level", "garrison"];
 pub(super) const SQUAD_KEYS: [&str; 3] = ["kind", "count", "level"];
 
 pub(super) fn root<'a>(reader: &'a Reader<'a>) -> Option<Record<'a>> {
-    let keys = ["format", "name", "hint", "size", "border", "wall_cost", "allow", "buildings", "walls", "army"];
+    let keys =
+        ["format", "name", "hint", "size", "border", "wall_cost", "time_limit", "allow", "buildings", "walls", "army"];
     reader.root(FileKind::Level, FORMAT, &keys)
 }
 
@@ -31,6 +32,9 @@ pub(super) fn layout(source: &Source, rules: &Rules) -> Result<(Layout, Report),
         layout.name = root.get("name").and_then(Node::string).unwrap_or_default();
         layout.hint = root.get("hint").and_then(Node::string).unwrap_or_default();
         layout.wall_cost = root.get("wall_cost").and_then(read_wall_cost);
+        let time_limit =
+            root.get("time_limit").and_then(|node| node.number(1.0..=Layout::LONGEST_TIME_LIMIT.seconds()));
+        layout.time_limit = time_limit.map_or(layout.time_limit, Ticks::from_seconds);
         layout.army = army(&root, rules);
         let sheet = WallSheet::read(root.list("walls"), &layout);
         layout.walls = sheet.grades();
@@ -79,7 +83,8 @@ fn place_buildings(layout: &mut Layout, entries: &[Node], walls: &WallSheet, rul
     for &entry in entries {
         let Some(record) = entry.record(&BUILDING_KEYS) else { continue };
         let kind = record.need("kind").and_then(|node| node.choice(rules.building_names()));
-        let (at, grade) = (tile(&record, "at"), read_grade(&record).unwrap_or_default());
+        let at = tile(&record, "at");
+        let grade = read_grade(&record).unwrap_or_default();
         let garrison = record.get("garrison").map(|list| garrison(list, &mut defenders, rules)).unwrap_or_default();
         let Some((kind, at)) = kind.zip(at) else { continue };
         if let Some(list) =
@@ -91,7 +96,8 @@ fn place_buildings(layout: &mut Layout, entries: &[Node], walls: &WallSheet, rul
             ));
         }
         let placed = Placed { kind, at, grade, garrison };
-        let (area, noun) = (placed.footprint(rules).tiles(), rules[kind].label.noun());
+        let area = placed.footprint(rules).tiles();
+        let noun = rules[kind].label.noun();
         check_bounds(entry, &format!("the {noun}"), area, layout);
 
         let tiles = area.within(layout.size.tiles()).iter();
@@ -146,12 +152,14 @@ fn army(root: &Record, rules: &Rules) -> Vec<Squad> {
             root.node.reject(problem).unwrap_or_default()
         });
     };
-    let (mut troops, mut spells) = (0, 0);
+    let mut troops = 0;
+    let mut spells = 0;
     let mut heroes = Vec::new();
     let squad = |entry: Node| {
         let record = entry.record(&SQUAD_KEYS)?;
         let unit = record.need("kind").and_then(|node| node.choice(rules.unit_names()));
-        let (count, grade) = (record.or("count", 1, |node| node.int(0..=u32::MAX)), read_grade(&record));
+        let count = record.or("count", 1, |node| node.int(0..=u32::MAX));
+        let grade = read_grade(&record);
         let (unit, count) = unit.zip(count)?;
         let (total, limit, what) = match unit {
             Unit::Troop(_) => (&mut troops, MAX_TROOPS, "1,000,000 troops"),

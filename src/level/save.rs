@@ -9,7 +9,7 @@ use super::{
     print,
     read::{self, BUILDING_KEYS, SQUAD_KEYS},
     splice::Splices,
-    walls::{Shape, WallSheet},
+    walls::{WallShape, WallSheet},
 };
 use crate::{
     lattice::{Grid, Tile, TileBox},
@@ -75,7 +75,7 @@ impl<'a> Save<'a> {
             match (self.root.as_written(key), new) {
                 (_, new) if new == old => {}
                 (Some((_, node)), Some(new)) => self.splices.set_value(node, &new),
-                (Some((_, node)), None) if key == "wall_cost" => self.splices.set_value(node, "None"),
+                (Some((_, node)), None) if !["name", "hint"].contains(&key) => self.splices.set_value(node, "None"),
                 (Some((_, node)), None) => self.splices.set_value(node, "\"\""),
                 (None, new) => added.extend(new.map(|new| format!("{}: {new}", self.root_key(key)))),
             }
@@ -86,7 +86,9 @@ impl<'a> Save<'a> {
     }
 
     fn buildings(&mut self, lineage: &Lineage) {
-        let (old, new, rules) = (&self.level.layout.buildings, &self.layout.buildings, &self.level.rules);
+        let old = &self.level.layout.buildings;
+        let new = &self.layout.buildings;
+        let rules = &self.level.rules;
         let pairs = lineage.pairs(old, new);
         let values = |it: &Placed| [("at", it.at.to_string()), ("level", it.grade.to_string())];
         let entries = self.root.list("buildings");
@@ -113,7 +115,9 @@ impl<'a> Save<'a> {
     }
 
     fn army(&mut self) {
-        let (old, new, rules) = (&self.level.layout.army, &self.layout.army, &self.level.rules);
+        let old = &self.level.layout.army;
+        let new = &self.layout.army;
+        let rules = &self.level.rules;
         let print = |it: &Squad| print::squad(it, rules);
         if self.root.get("army").is_none() {
             if old != new {
@@ -184,17 +188,19 @@ impl<'a> Save<'a> {
                 *survives[entry].get_or_insert(false) |= wanted(tile) == grade;
             }
         }
-        let (mut kept, mut moves) = (Vec::new(), MovedWalls::new(old, new, lineage));
+        let mut kept = Vec::new();
+        let mut moves = MovedWalls::new(old, new, lineage);
         for ((node, mut shape), mut survives) in sheet.entries.into_iter().zip(survives) {
-            if let Shape::Outline(area, grade) = shape
+            if let WallShape::Outline(area, grade) = shape
                 && survives.is_some()
                 && let Some(moved) = moves.find(area, grade)
             {
                 self.redraw_outline(node, (area, grade), moved);
-                (shape, survives) = (Shape::Outline(moved.0, moved.1), Some(true));
+                shape = WallShape::Outline(moved.0, moved.1);
+                survives = Some(true);
             }
             let fits = shape.laid().all(|(tile, _)| new.buildable().holds(tile));
-            if matches!(shape, Shape::Sketch { .. }) || (fits && survives != Some(false)) {
+            if matches!(shape, WallShape::Sketch { .. }) || (fits && survives != Some(false)) {
                 kept.push((node, shape));
             } else {
                 self.splices.remove(node.outer_span(), node.comma());
@@ -241,7 +247,7 @@ impl<'a> Save<'a> {
         laid: &mut Grid<Tile, Option<Grade>>,
         beneath: &Grid<Tile, bool>,
     ) {
-        let Shape::Sketch { at, grade, rows } = &sheet.entries[entry].1 else { return };
+        let WallShape::Sketch { at, grade, rows } = &sheet.entries[entry].1 else { return };
         for (y, (node, row)) in (0..).zip(rows) {
             let mut redraw = |(x, cell): (i32, char)| {
                 let tile = at.offset(x, y);

@@ -42,10 +42,13 @@ impl<'a> Splices<'a> {
 
     /// Removes an entry of a list or record, with its line if that leaves it empty. Comments stay.
     pub fn remove(&mut self, entry: Span, comma: Option<usize>) {
-        let (written, mut end) = (&self.text[entry.clone()], entry.end);
+        let written = &self.text[entry.clone()];
+        let mut end = entry.end;
         if has_comment(written) {
             // The comments inside it stay too, so all of it becomes one.
-            comma.into_iter().for_each(|comma| self.replace(comma..comma + 1, ""));
+            if let Some(comma) = comma {
+                self.replace(comma..comma + 1, "");
+            }
             return self.replace(entry, format!("// {}{}", written.replace('\n', "\n// "), self.newline));
         }
         match comma {
@@ -131,7 +134,8 @@ impl<'a> Splices<'a> {
 
     pub fn apply(mut self) -> String {
         self.changes.sort_by_key(|(span, _)| (span.start, span.end));
-        let (mut text, mut done) = (String::with_capacity(self.text.len()), 0);
+        let mut text = String::with_capacity(self.text.len());
+        let mut done = 0;
         for (span, with) in &self.changes {
             text += &self.text[done..span.start.max(done)];
             text += with;

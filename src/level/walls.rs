@@ -21,13 +21,13 @@ enum Kind {
 }
 
 /// One entry of the list.
-pub(super) enum Shape<'a> {
+pub(super) enum WallShape<'a> {
     Outline(TileBox, Grade),
     Sketch { at: Tile, grade: Grade, rows: Vec<(Node<'a>, String)> },
     Gap(TileBox),
 }
 
-impl<'a> Shape<'a> {
+impl<'a> WallShape<'a> {
     fn read(node: Node<'a>) -> Option<Self> {
         let kinds = [("Rect", Kind::Rect), ("Line", Kind::Line), ("Sketch", Kind::Sketch), ("Gap", Kind::Gap)];
         let kind = node.variant("wall shape", kinds.into_iter())?;
@@ -112,7 +112,7 @@ impl Mark {
 
 /// The walls that a list of shapes comes to.
 pub(super) struct WallSheet<'a> {
-    pub entries: Vec<(Node<'a>, Shape<'a>)>,
+    pub entries: Vec<(Node<'a>, WallShape<'a>)>,
     size: Size,
     marks: Grid<Tile, Option<Mark>>,
 }
@@ -120,7 +120,7 @@ pub(super) struct WallSheet<'a> {
 impl<'a> WallSheet<'a> {
     pub fn read(nodes: Vec<Node<'a>>, layout: &Layout) -> Self {
         let entries = nodes.into_iter().filter_map(|node| {
-            let shape = Shape::read(node)?;
+            let shape = WallShape::read(node)?;
             shape.extent().map_or(Some(()), |area| check_bounds(node, "this wall", area, layout))?;
             Some((node, shape))
         });
@@ -128,11 +128,11 @@ impl<'a> WallSheet<'a> {
     }
 
     /// Lays shapes whose walls all lie on the map.
-    pub fn lay(entries: Vec<(Node<'a>, Shape<'a>)>, size: Size) -> Self {
+    pub fn lay(entries: Vec<(Node<'a>, WallShape<'a>)>, size: Size) -> Self {
         let mut marks = Grid::new(size, None);
         for (entry, (_, shape)) in entries.iter().enumerate() {
             match shape {
-                Shape::Gap(area) if size.tiles().holds(area.min) => {
+                WallShape::Gap(area) if size.tiles().holds(area.min) => {
                     marks.fill(area.within(size.tiles()), Mark::new(entry, None))
                 }
                 _ => shape.laid().for_each(|(tile, grade)| marks.set(tile, Mark::new(entry, Some(grade)))),

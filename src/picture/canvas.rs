@@ -101,7 +101,8 @@ impl Canvas {
         values: [String; 3],
         keys: &[(Rgb, &str)],
     ) -> Result<Vec<u8>, Error> {
-        let (top, length) = (self.pixels.height() as i32 - FOOT + 36, 300);
+        let top = self.pixels.height() as i32 - FOOT + 36;
+        let length = 300;
         self.text(caption, LEFT as f32, top as f32 - 14.0, 0.0, 17.0, INK);
         (0..length).for_each(|x| self.fill(LEFT + x, top, 1, 16, scale.colour(x as f32 / length as f32), 1.0));
         for (part, value) in [0.0, 0.5, 1.0].into_iter().zip(values) {

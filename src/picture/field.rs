@@ -9,16 +9,20 @@ const GOAL: [u8; 3] = [255, 255, 255];
 
 /// The bytes of a PNG of the field: a heat map with numbers, goals, walls and a legend.
 pub fn field_png(lookup: &Lookup, title: &str) -> Result<Vec<u8>, Error> {
-    let (size, distances) = (lookup.terrain.size(), Distances::of(lookup.field));
+    let size = lookup.terrain.size();
+    let distances = Distances::of(lookup.field);
     let points = size.lattice().0.max(size.lattice().1);
     let needed = 8 + 7 * distances.largest.to_string().len().max(2) as i32;
     let cell = (560 / points).clamp(needed, 56).min(MAX_PIXELS / points);
-    let (every, mut canvas) = ((needed + cell - 1) / cell, Canvas::new(size, cell, title));
+    let every = (needed + cell - 1) / cell;
+    let mut canvas = Canvas::new(size, cell, title);
     let top = distances.scale_top(lookup.terrain);
     let colour = |distance: Option<u32>| distance.map_or(BODY, |it| Scale::Distance.colour(it as f32 / top as f32));
     for (point, distance) in distances.values.iter() {
         let rim = if lookup.terrain.is_wall(point) { Some(WALL) } else { lookup.field.is_goal(point).then_some(GOAL) };
-        rim.into_iter().for_each(|rim| canvas.paint(point, 0, rim, 1.0));
+        if let Some(rim) = rim {
+            canvas.paint(point, 0, rim, 1.0);
+        }
         canvas.paint(point, if rim.is_some() { (cell / 10).max(1) } else { 0 }, colour(distance), 1.0);
     }
     for (point, distance) in distances.values.iter().filter(|(point, _)| point.x % every == 0 && point.y % every == 0) {

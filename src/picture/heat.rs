@@ -16,7 +16,8 @@ const STONE: [u8; 3] = [96, 100, 108];
 
 /// The bytes of a PNG of `amounts` over the level. The scale is by square root, so that small amounts show.
 pub fn heat_png(level: &Level, amounts: &Grid<Point, f32>, title: &str, unit: &str) -> Result<Vec<u8>, Error> {
-    let (layout, terrain) = (&level.layout, level.layout.terrain(&level.rules));
+    let layout = &level.layout;
+    let terrain = level.layout.terrain(&level.rules);
     let points = layout.size.lattice().0.max(layout.size.lattice().1);
     let mut canvas = Canvas::new(layout.size, (1_080 / points).clamp(6, 40), title);
     let most = amounts.values().iter().copied().fold(0.0, f32::max);

@@ -17,7 +17,8 @@ pub(super) fn strike_blows(
     mut rows: Local<Vec<usize>>,
 ) {
     let Some((entities, troops, sides, movers, mut tasks, mut alarms)) = super::only_table(&mut troops) else { return };
-    let (tasks, alarms) = (tasks.bypass_change_detection(), alarms.bypass_change_detection());
+    let tasks = tasks.bypass_change_detection();
+    let alarms = alarms.bypass_change_detection();
     let level = &*setup.level;
     let now = combat.battle.now;
     ringing(alarms, now, &mut rows);

@@ -33,7 +33,6 @@ pub enum Target {
 pub struct Health {
     pub left: Hp,
     pub full: Hp,
-    /// When it was last hurt.
     pub hurt_at: Option<Ticks>,
 }
 

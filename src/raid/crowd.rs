@@ -187,7 +187,9 @@ impl Lookout {
     pub fn nearest(&mut self, crowd: &Crowd, circle: Circle, blind_spot: Length, now: Ticks) -> Option<TroopId> {
         let sight = Circle { radius: Length(circle.radius.0 + FORESIGHT.0), ..circle };
         let has_newcomers = crowd.newcomers.is_some_and(|(PointBox { min, max }, joined_at)| {
-            let (min, max, centre) = (Spot::from(min), Spot::from(max), circle.centre);
+            let min = Spot::from(min);
+            let max = Spot::from(max);
+            let centre = circle.centre;
             let nearest = || Spot { x: centre.x.clamp(min.x, max.x), y: centre.y.clamp(min.y, max.y) };
             joined_at.0 + 1 >= now.0 && nearest().distance_squared(centre) <= sight.radius.squared()
         });

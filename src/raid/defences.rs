@@ -23,7 +23,6 @@ pub struct Defence {
     pub target: Option<TroopId>,
     /// Where its target is, or its last one was.
     pub aimed_at: Option<Spot>,
-    /// When it last fired.
     pub fired_at: Option<Ticks>,
 }
 

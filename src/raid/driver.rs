@@ -70,7 +70,6 @@ impl Raid {
         Ok(raid)
     }
 
-    /// Saves all of it.
     pub fn snapshot(&self) -> Snapshot {
         Snapshot { state: self.tables.save(&self.world), course: self.course.clone() }
     }
@@ -151,7 +150,6 @@ impl Raid {
         self.course.history = Some(history);
     }
 
-    /// Runs to the end.
     pub fn finish(&mut self) {
         self.seek(Ticks::NEVER);
     }

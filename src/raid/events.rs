@@ -56,7 +56,6 @@ pub enum Event {
     TrapLit(BuildingId),
     TrapWentOff(BuildingId),
     Terrain(TerrainChanged),
-    /// A star was earned.
     Star,
     Ended(Ending),
 }

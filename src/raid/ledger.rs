@@ -26,7 +26,6 @@ pub enum Refusal {
     NoAbility,
     /// The hero has not been deployed, or has fallen.
     NoHero,
-    /// The raid has ended.
     Over,
 }
 

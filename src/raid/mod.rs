@@ -48,7 +48,7 @@ pub use self::{
     ledger::{Ledger, Refusal},
     motion::{Mover, Spot},
     orders::{Order, Timed},
-    score::{Ending, LAST_TICK, LATEST_START, Score, TIME_LIMIT},
+    score::{Ending, LAST_TICK, LATEST_START, Score},
     spells::Spell,
     steering::Steering,
     traps::{Trap, TrapState},

@@ -26,7 +26,6 @@ pub enum Order {
     Ability(TroopKind),
     /// Gives up the rest of the army, so that the raid ends with its last troop.
     StandDown,
-    /// Ends the raid.
     Surrender,
     /// Sandbox: like `Deploy`, from nowhere and at any point.
     Drop(Squad, Point),

@@ -3,25 +3,21 @@
 use bevy::ecs::prelude::*;
 
 use super::{Event, Side, Target, combat::Battle, orders::Reserve, troops::Headcount};
-use crate::{field::TerrainChanged, rules::Ticks};
+use crate::{field::TerrainChanged, level::Layout, rules::Ticks};
 
-/// How long a raid lasts from its first deployment.
-pub const TIME_LIMIT: Ticks = Ticks::secs(180);
 /// How long after loading the clock starts even if nothing has been deployed.
 pub const LATEST_START: Ticks = Ticks::secs(3_600);
 /// The last tick of the longest raid.
-pub const LAST_TICK: Ticks = Ticks(LATEST_START.0 + TIME_LIMIT.0);
+pub const LAST_TICK: Ticks = Ticks(LATEST_START.0 + Layout::LONGEST_TIME_LIMIT.0);
 
 /// Why a raid is over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Ending {
     /// Every building has fallen.
     Razed,
-    /// The clock ran out.
     OutOfTime,
     /// The attacker has nothing left, in the raid or in reserve, that could destroy anything.
     OutOfTroops,
-    /// The attacker gave up.
     Surrendered,
 }
 
@@ -40,12 +36,13 @@ pub struct Score {
     pub started_at: Option<Ticks>,
     /// Why it is over, if it is.
     pub ending: Option<Ending>,
+    time_limit: Ticks,
     announced_stars: u8,
 }
 
 impl Score {
-    pub(super) fn new(buildings: u32) -> Self {
-        Self { buildings, ..Self::default() }
+    pub(super) fn new(buildings: u32, time_limit: Ticks) -> Self {
+        Self { buildings, time_limit, ..Self::default() }
     }
 
     /// The percentage of buildings destroyed, rounded down.
@@ -60,7 +57,7 @@ impl Score {
 
     /// What the clock shows when `now` ticks have run.
     pub fn time_left(&self, now: Ticks) -> Ticks {
-        TIME_LIMIT - (now - self.started_at.unwrap_or(LATEST_START).min(LATEST_START))
+        self.time_limit - (now - self.started_at.unwrap_or(LATEST_START).min(LATEST_START))
     }
 }
 

@@ -72,7 +72,7 @@ fn insert_resources(world: &mut World, level: Arc<Level>, seed: u64) {
     world.insert_resource(Battle::new(layout.size));
     world.insert_resource(Posts(Grid::new(layout.size, 0)));
     world.insert_resource(Reserve { strength, surrendered: false });
-    world.insert_resource(Score::new(layout.structures(&level.rules).count() as u32));
+    world.insert_resource(Score::new(layout.structures(&level.rules).count() as u32, layout.time_limit));
     world.insert_resource(Setup { occupied: Arc::new(OccupiedTiles::new(&level)), level, seed, ties });
     world.init_resource::<TroopAims>();
     world.init_resource::<Due>();

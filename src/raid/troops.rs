@@ -46,7 +46,6 @@ pub enum Task {
     Attack {
         target: BuildingId,
     },
-    /// Attacking a wall.
     Breach {
         /// The way to the wall point.
         dir: Dir,

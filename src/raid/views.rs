@@ -225,12 +225,10 @@ impl Raid {
         self.tables.traps.iter_manual(&self.world).map(|(_, trap)| trap)
     }
 
-    /// The shots in flight.
     pub fn shots(&self) -> &[Blow] {
         &self.world.resource::<Battle>().shots
     }
 
-    /// The spells in effect.
     pub fn spells(&self) -> &[Spell] {
         &self.world.resource::<Spells>().active
     }

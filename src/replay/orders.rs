@@ -120,8 +120,12 @@ impl Reading<'_> {
     fn deployments(&self, record: &Record, verb: Verb) -> Option<Vec<Order>> {
         let unit = record.need("kind").and_then(|node| node.choice(self.level.rules.unit_names()));
         let point = record.need("point").and_then(|node| node.pair(0..=i16::MAX.into()));
-        let (count, grade) = (record.or("count", 1, |node| node.int(1..=u32::MAX)), read_grade(record));
-        let (unit, (x, y), count, grade) = (unit?, point?, count?, grade?);
+        let count = record.or("count", 1, |node| node.int(1..=u32::MAX));
+        let grade = read_grade(record);
+        let unit = unit?;
+        let (x, y) = point?;
+        let count = count?;
+        let grade = grade?;
         if verb == Verb::Drop {
             return Some(vec![Order::Drop(Squad { unit, grade, count }, Point::new(x, y))]);
         }

@@ -4,6 +4,7 @@ use super::orders;
 use crate::{
     level::Level,
     raid::{Order, Raid, Timed},
+    rules::Rules,
     source::{Error, FileKind, Reader, Source},
 };
 
@@ -20,6 +21,22 @@ impl Plan {
         let list = reader.root(FileKind::Plan, 1, &["orders", "format"]).and_then(|root| root.need("orders"));
         let plan = list.map(|list| Self { orders: orders::read(list, level, false) });
         Ok(reader.finish(plan)?.0)
+    }
+
+    /// Orders, sorted by time, that are known to suit their level.
+    pub(crate) fn of(orders: Vec<Timed>) -> Self {
+        Self { orders }
+    }
+
+    pub fn orders(&self) -> &[Timed] {
+        &self.orders
+    }
+
+    /// The text of its file.
+    pub fn to_ron(&self, rules: &Rules) -> String {
+        let lines: String =
+            self.orders.iter().map(|&timed| format!("        {},\n", orders::print(timed, rules))).collect();
+        format!("(\n    orders: [\n{lines}    ],\n)\n")
     }
 
     /// The same plan, giving up the rest of the army after its last order.

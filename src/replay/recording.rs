@@ -47,7 +47,8 @@ pub struct Divergence(pub Ticks);
 
 impl fmt::Display for Divergence {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let (tick, time) = (self.0.0, self.0);
+        let tick = self.0.0;
+        let time = self.0;
         write!(
             out,
             "the raid differs from its recording at tick {tick} ({time}): the simulation or the file has changed"
@@ -125,7 +126,6 @@ impl Replay {
         Ok(reader.finish(replay)?.0)
     }
 
-    /// The text of its file.
     pub fn to_ron(&self) -> String {
         let Self { seed, ticks: Ticks(ticks), .. } = self;
         let title = quote(&self.level.title());

@@ -41,9 +41,7 @@ pub enum Effect {
     },
     /// Stops defences and troops for so long.
     Freeze(Graded<Ticks>),
-    /// A factor on speed.
     Haste(Graded<Percent>),
-    /// A factor on damage.
     Might(Graded<Percent>),
     /// Lets ground troops stand on walls.
     BridgeWalls,

@@ -21,12 +21,10 @@ use crate::{
     source::{Error, Source, find_name, unknown_name},
 };
 
-/// A whole rules file.
 #[derive(Debug)]
 pub struct Rules {
     /// The text that they were read from.
     pub source: Source,
-    /// A wall tile's hit points.
     pub wall_hit_points: Graded<Hp>,
     /// What a step onto a wall costs.
     pub wall_cost: Graded<WallCost>,
@@ -57,16 +55,13 @@ impl Label {
     }
 }
 
-/// A kind of troop.
 #[derive(Debug)]
 pub struct TroopRule {
-    /// Its name and art.
     pub label: Label,
     /// Which field it follows.
     pub aim: Aim,
     /// The ground that it covers in a tick.
     pub speed: Length,
-    /// Its full health.
     pub hit_points: Graded<Hp>,
     pub weapon: Weapon,
     /// The factor on blows at the class that it prefers.
@@ -78,11 +73,9 @@ pub struct TroopRule {
 /// A kind of building or trap.
 #[derive(Debug)]
 pub struct BuildingRule {
-    /// Its name and art.
     pub label: Label,
     /// Tiles on a side.
     pub size: i32,
-    /// What it does.
     pub role: Role,
 }
 
@@ -119,7 +112,6 @@ pub struct StructureRule {
     pub body: i32,
     /// Who prefers it.
     pub class: Class,
-    /// Its full health.
     pub hit_points: Graded<Hp>,
     /// Whether destroying it earns a star.
     pub star: bool,
@@ -158,10 +150,8 @@ pub struct TrapRule {
     pub hits: Hits,
 }
 
-/// A kind of spell.
 #[derive(Debug)]
 pub struct SpellRule {
-    /// Its name and art.
     pub label: Label,
     /// How far it takes effect.
     pub radius: Length,
@@ -224,9 +214,7 @@ kinds! {
 /// Something that an army holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Unit {
-    /// A troop.
     Troop(TroopKind),
-    /// A spell.
     Spell(SpellKind),
 }
 

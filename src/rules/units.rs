@@ -12,13 +12,11 @@ use crate::lattice::Reach;
 pub struct Ticks(pub u32);
 
 impl Ticks {
-    /// Ticks in a second.
     pub const PER_SECOND: u32 = 20;
 
     /// Later than any raid ends.
     pub const NEVER: Self = Self(u32::MAX);
 
-    /// So many whole seconds.
     pub const fn secs(seconds: u32) -> Self {
         Self(seconds * Self::PER_SECOND)
     }
@@ -28,7 +26,6 @@ impl Ticks {
         Self((seconds * f64::from(Self::PER_SECOND)).round() as u32)
     }
 
-    /// In seconds.
     pub fn seconds(self) -> f64 {
         f64::from(self.0) / f64::from(Self::PER_SECOND)
     }
@@ -66,7 +63,6 @@ pub struct Hp(pub i64);
 impl Hp {
     const UNITS: f64 = 100.0 * Ticks::PER_SECOND as f64;
 
-    /// So many hit points.
     pub fn new(points: f64) -> Self {
         Self((points * Self::UNITS).round() as i64)
     }
@@ -76,12 +72,10 @@ impl Hp {
         Self((per_second * 100.0).round() as i64 * i64::from(time.0))
     }
 
-    /// In hit points.
     pub fn points(self) -> f64 {
         self.0 as f64 / Self::UNITS
     }
 
-    /// Multiplied.
     pub fn times(self, factor: Percent) -> Self {
         Self(self.0 * i64::from(factor.0) / 100)
     }
@@ -92,7 +86,6 @@ impl Hp {
 pub struct Percent(pub u16);
 
 impl Percent {
-    /// No change.
     pub const WHOLE: Self = Self(100);
 
     /// The nearest to `factor`.
@@ -109,7 +102,6 @@ impl Length {
     /// From one point to the next.
     pub const POINT: Self = Self(1_000);
 
-    /// So many tiles.
     pub fn from_tiles(tiles: f64) -> Self {
         Self((tiles * f64::from(2 * Self::POINT.0)).round() as i32)
     }
@@ -119,7 +111,6 @@ impl Length {
         Self::from_tiles(tiles_a_second / f64::from(Ticks::PER_SECOND))
     }
 
-    /// In tiles.
     pub fn tiles(self) -> f64 {
         f64::from(self.0) / f64::from(2 * Self::POINT.0)
     }
@@ -165,7 +156,6 @@ impl fmt::Display for Grade {
 pub struct Graded<T>(pub [T; 5]);
 
 impl<T> Graded<T> {
-    /// Converts each figure.
     pub fn map<U>(self, convert: impl FnMut(T) -> U) -> Graded<U> {
         Graded(self.0.map(convert))
     }

@@ -27,7 +27,6 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    /// Starts reading.
     pub fn new(source: &'a Source) -> Self {
         Self { source, problems: RefCell::default(), unlisted: Cell::new(0), failed: Cell::new(false) }
     }
@@ -66,7 +65,6 @@ impl<'a> Reader<'a> {
         Some(entries)
     }
 
-    /// Notes a problem.
     pub fn report(&self, problem: Problem) {
         // The first error is listed even behind a flood of warnings.
         let first_error = problem.severity() == Severity::Error && !self.failed.replace(true);

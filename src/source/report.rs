@@ -61,7 +61,6 @@ impl Problem {
         Self { related: Some((span, label.into())), ..self }
     }
 
-    /// Error or warning.
     pub fn severity(&self) -> Severity {
         self.severity
     }
@@ -87,7 +86,6 @@ impl Report {
         Self { source, problems, unlisted }
     }
 
-    /// The errors and warnings.
     pub fn problems(&self) -> &[Problem] {
         &self.problems
     }
@@ -120,7 +118,8 @@ impl Report {
         let mut group = Group::with_title(level.primary_title(&problem.message));
         let related = problem.related.iter().map(|(span, label)| (span, AnnotationKind::Context, Some(label)));
         for (span, kind, label) in [(&problem.span, AnnotationKind::Primary, None)].into_iter().chain(related) {
-            let (text, name) = (self.source.text(), self.source.name());
+            let text = self.source.text();
+            let name = self.source.name();
             let number = line_starts.partition_point(|&start| start <= span.start);
             let start = line_starts[number - 1];
             let line = &text[start..line_starts.get(number).copied().unwrap_or(text.len())];

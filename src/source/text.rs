@@ -40,7 +40,6 @@ impl Source {
         Ok(UTF_8.decode(&read_start(path)?).0.replace('\r', "\n"))
     }
 
-    /// Decodes a file's bytes.
     pub fn decode(name: &str, bytes: &[u8]) -> Result<Self, Error> {
         let (text, _, malformed) = UTF_8.decode(bytes);
         let marked = Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
@@ -62,7 +61,6 @@ impl Source {
         &self.name
     }
 
-    /// The decoded text.
     pub fn text(&self) -> &str {
         &self.text
     }

@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use flowraid::{
     analysis::{Attacker, Batch, Heat, MapSide},
-    level::{Level, generate},
+    level::{Level, generate_base},
     raid::{Order, Raid},
     rules::{Rules, Unit},
 };
@@ -12,15 +12,17 @@ use flowraid::{
 use crate::maps;
 
 fn batch(level: Arc<Level>, raids: u32, threads: usize) -> Batch {
-    let (mut batch, pool) =
-        (Batch::new(level, 0), rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
+    let mut batch = Batch::new(level, 0);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
     pool.install(|| batch.run(0..raids, || (), || false)).unwrap();
     batch
 }
 
 #[test]
 fn the_attacker_sends_tanks_then_breakers_then_damage_and_casts_its_spells() {
-    let (level, mut sides, mut spells) = (maps::load("levels/14-the-citadel.ron"), BTreeSet::new(), BTreeSet::new());
+    let level = maps::load("levels/14-the-citadel.ron");
+    let mut sides = BTreeSet::new();
+    let mut spells = BTreeSet::new();
     for seed in 0..20 {
         let mut raid = Raid::new(level.clone(), seed).unwrap();
         let mut attacker = Attacker::new(&mut raid);
@@ -65,7 +67,8 @@ fn the_result_is_the_same_on_any_number_of_threads() {
             .into_iter()
             .all(|heat| one.heat(heat) == three.heat(heat) && one.heat(heat).values().iter().any(|&it| it > 0.0))
     );
-    let (best, (rerun, divergence)) = (one.findings().best.unwrap(), one.best_replay().unwrap().verify().unwrap());
+    let best = one.findings().best.unwrap();
+    let (rerun, divergence) = one.best_replay().unwrap().verify().unwrap();
     assert_eq!(
         (best.stars, best.destruction, best.ticks, divergence),
         (rerun.score().stars(), rerun.score().destruction(), rerun.now().0, None)
@@ -104,10 +107,11 @@ fn a_share_has_wilsons_interval() {
 fn generated_levels_are_valid_and_complete_for_any_seed_and_size() {
     let rules = Rules::built_in();
     for (seed, side) in (0..).zip((12..=64).chain([44; 60]).chain([101, 256])) {
-        let level = generate(seed, side, (seed % 10) as u8 + 1, &rules).unwrap();
+        let level = generate_base(seed, side, (seed % 10) as u8 + 1, &rules).unwrap();
         assert_eq!(Level::check(&level.source, &rules).unwrap().1.to_string(), "", "seed {seed}, {side} tiles");
-        assert_eq!(generate(seed, side, (seed % 10) as u8 + 1, &rules).unwrap().layout, level.layout);
-        let (terrain, mut regions) = (level.layout.terrain(&rules), flowraid::lattice::Regions::default());
+        assert_eq!(generate_base(seed, side, (seed % 10) as u8 + 1, &rules).unwrap().layout, level.layout);
+        let terrain = level.layout.terrain(&rules);
+        let mut regions = flowraid::lattice::Regions::default();
         regions.refresh(&terrain);
         let count = |is_it: fn(&flowraid::rules::BuildingRule) -> bool| {
             level.layout.buildings.iter().filter(|it| is_it(&rules[it.kind])).count()
@@ -127,7 +131,7 @@ fn generated_levels_are_valid_and_complete_for_any_seed_and_size() {
 fn higher_difficulty_lowers_the_stars() {
     let stars = [1, 5, 7, 10].map(|difficulty| {
         let each = |seed| {
-            batch(Arc::new(generate(seed, 44, difficulty, &Rules::built_in()).unwrap()), 6, 2)
+            batch(Arc::new(generate_base(seed, 44, difficulty, &Rules::built_in()).unwrap()), 6, 2)
                 .findings()
                 .mean_stars
                 .mean

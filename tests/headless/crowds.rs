@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use flowraid::{
     lattice::{Point, Tile},
-    level::{Clip, Level, Selection, Turn, generate},
+    level::{Clip, Level, Selection, Turn, generate_base},
     raid::{Activity, Order},
     rules::Rules,
 };
@@ -64,17 +64,18 @@ fn narrow_and_diagonal_gaps_let_a_crowd_through() {
 
 #[test]
 fn routes_on_open_ground_are_nearly_straight() {
-    let (dice, mut worst) = (&mut maps::dice(4), 1.0_f64);
+    let rng = &mut maps::seeded(4);
+    let mut worst = 1.0_f64;
     for seed in 0..300 {
         let building = (
-            *["builder_hut", "barracks", "town_hall"].choose(dice).unwrap(),
-            dice.random_range(2..38),
-            dice.random_range(2..38),
+            *["builder_hut", "barracks", "town_hall"].choose(rng).unwrap(),
+            rng.random_range(2..38),
+            rng.random_range(2..38),
         );
         let scene = Scene::seeded(&[building], "", seed, &Rules::built_in());
-        let (body, start) =
-            (scene.raid.terrain().standing()[0].body, Point::new(dice.random_range(0..=88), dice.random_range(0..=88)));
-        let (kind, reach) = *[("barbarian", 1), ("archer", 49), ("balloon", 1)].choose(dice).unwrap();
+        let body = scene.raid.terrain().standing()[0].body;
+        let start = Point::new(rng.random_range(0..=88), rng.random_range(0..=88));
+        let (kind, reach) = *[("barbarian", 1), ("archer", 49), ("balloon", 1)].choose(rng).unwrap();
         if body.distance_squared(start) <= 100 {
             continue;
         }
@@ -96,7 +97,7 @@ fn routes_on_open_ground_are_nearly_straight() {
 #[test]
 fn a_mirrored_attack_on_a_mirrored_base_does_as_well() {
     let rules = Rules::built_in();
-    let layout = maps::scatter(flowraid::lattice::Size::new(24, 24), 25, 0.3, &mut maps::dice(6));
+    let layout = maps::scatter(flowraid::lattice::Size::new(24, 24), 25, 0.3, &mut maps::seeded(6));
     let everything: Selection = layout.select(layout.size.tiles(), &rules);
     let turned = |clip: Clip, turn| clip.turned(turn, layout.size.tiles(), &rules);
     let whole = layout.copy(&everything);
@@ -119,7 +120,8 @@ fn a_mirrored_attack_on_a_mirrored_base_does_as_well() {
         (mean, damage.iter().map(|it| (it - mean).powi(2)).sum::<f64>() / 149.0 / 150.0)
     });
     for (mean, variance) in &results[1..] {
-        let (gap, error) = ((mean - results[0].0).abs(), (variance + results[0].1).sqrt());
+        let gap = (mean - results[0].0).abs();
+        let error = (variance + results[0].1).sqrt();
         assert!(gap < 3.5 * error && gap < 0.05 * mean, "{results:?}");
     }
 }
@@ -160,8 +162,9 @@ fn twenty_troops_concentrate_on_one_or_two_wall_tiles() {
     }
     for seed in 0..30 {
         // Only what is behind walls, and nothing that shoots or explodes.
-        let mut layout = generate(seed, 44, 6, &Rules::built_in()).unwrap().layout;
-        let (rules, mut regions) = (Rules::built_in(), flowraid::lattice::Regions::default());
+        let mut layout = generate_base(seed, 44, 6, &Rules::built_in()).unwrap().layout;
+        let rules = Rules::built_in();
+        let mut regions = flowraid::lattice::Regions::default();
         regions.refresh(&layout.terrain(&rules));
         let is_inside = |point| regions.at(point) != flowraid::lattice::Region::BORDER;
         layout.buildings.retain(|it| {
@@ -178,7 +181,7 @@ fn twenty_troops_concentrate_on_one_or_two_wall_tiles() {
 #[test]
 fn every_step_before_a_goal_is_optimal() {
     for seed in 0..12 {
-        let level = Arc::new(generate(seed, 36, 5, &Rules::built_in()).unwrap());
+        let level = Arc::new(generate_base(seed, 36, 5, &Rules::built_in()).unwrap());
         let mut scene = Scene::on(level.clone(), seed);
         for (kind, at) in ["barbarian", "archer", "giant", "hog_rider", "wall_breaker"]
             .into_iter()
@@ -192,7 +195,8 @@ fn every_step_before_a_goal_is_optimal() {
             scene.step();
             for seen in scene.seen[known..].iter().filter(|it| it.activity == Activity::Move) {
                 let troop = scene.raid.troops().find(|it| it.troop.id.0 == seen.troop).unwrap();
-                let (aim, step) = (level.rules[troop.troop.kind].aim, troop.mover.step.unwrap());
+                let aim = level.rules[troop.troop.kind].aim;
+                let step = troop.mover.step.unwrap();
                 let chase = troop.chase(&level.rules);
                 let field =
                     chase.map_or_else(|| scene.raid.lookup(aim, seen.point), |it| scene.raid.chase_lookup(it)).field;

@@ -29,7 +29,8 @@ impl Plain {
             Self { size, bodies: Vec::new(), blocked: Grid::new(size, false), walls: Grid::new(size, None) };
         for placed in &layout.buildings {
             let Some(structure) = rules[placed.kind].structure() else { continue };
-            let (inset, last) = (rules[placed.kind].size - structure.body, 2 * structure.body - 1);
+            let inset = rules[placed.kind].size - structure.body;
+            let last = 2 * structure.body - 1;
             let inside = (1..=last).flat_map(|y| (1..=last).map(move |x| (x, y)));
             let body = inside.filter(|(x, y)| !([1, last].contains(x) && [1, last].contains(y)));
             let body: Vec<_> =
@@ -55,7 +56,8 @@ impl Plain {
 
     /// The open points that can be walked to from `start`.
     pub fn region(&self, start: Point) -> Grid<Point, bool> {
-        let (mut region, mut frontier) = (Grid::new(self.size, false), vec![start]);
+        let mut region = Grid::new(self.size, false);
+        let mut frontier = vec![start];
         while let Some(point) = frontier.pop() {
             if region.get(point) == Some(false) && !self.blocked[point] && self.walls[point].is_none() {
                 region[point] = true;

@@ -72,17 +72,19 @@ fn one_change_is_one_line() {
     );
 }
 
-fn random_edit(layout: &Layout, rules: &Rules, dice: &mut maps::Dice) -> Result<Layout, Misfit> {
-    let (mut next, tile, grade) = (layout.clone(), maps::random_tile(layout.size, dice), maps::random_grade(dice));
-    let area = TileBox::spanning(tile, tile.offset(dice.random_range(0..9), dice.random_range(0..9)));
+fn random_edit(layout: &Layout, rules: &Rules, rng: &mut maps::TestRng) -> Result<Layout, Misfit> {
+    let mut next = layout.clone();
+    let tile = maps::random_tile(layout.size, rng);
+    let grade = maps::random_grade(rng);
+    let area = TileBox::spanning(tile, tile.offset(rng.random_range(0..9), rng.random_range(0..9)));
     let selection = layout.select(area, rules);
     let clip = layout.copy(&selection);
-    match dice.random_range(0..14) {
+    match rng.random_range(0..14) {
         0 | 1 => {
-            let kind = rules.buildings().nth(dice.random_range(0..18)).unwrap().0;
+            let kind = rules.buildings().nth(rng.random_range(0..18)).unwrap().0;
             let clip = Clip { buildings: vec![Placed::new(kind, tile, grade)], walls: Vec::new() };
             next.paste(
-                &clip.mirrored(*[Symmetry::Off, Symmetry::Both].choose(dice).unwrap(), layout.size, rules),
+                &clip.mirrored(*[Symmetry::Off, Symmetry::Both].choose(rng).unwrap(), layout.size, rules),
                 rules,
             )?;
         }
@@ -96,45 +98,45 @@ fn random_edit(layout: &Layout, rules: &Rules, dice: &mut maps::Dice) -> Result<
         7 => {
             return layout.replaced(
                 &selection,
-                &clip.turned(*[Turn::FlipX, Turn::Quarter].choose(dice).unwrap(), area, rules),
+                &clip.turned(*[Turn::FlipX, Turn::Quarter].choose(rng).unwrap(), area, rules),
                 rules,
             );
         }
         8 => return layout.replaced(&selection, &clip.regraded(1), rules),
         9 => {
-            let side = |now: i32, dice: &mut maps::Dice| (now + dice.random_range(-4..=3)).max(1);
+            let side = |now: i32, rng: &mut maps::TestRng| (now + rng.random_range(-4..=3)).max(1);
             return layout.resized(
-                Size::new(side(layout.size.width, dice), side(layout.size.height, dice)),
-                dice.random_range(0..4),
+                Size::new(side(layout.size.width, rng), side(layout.size.height, rng)),
+                rng.random_range(0..4),
                 rules,
             );
         }
         10 => {
             (next.name, next.wall_cost) =
-                (["", "x\"\\\n", "城"].choose(dice).unwrap().to_string(), WallCost::new(dice.random_range(0..3)))
+                (["", "x\"\\\n", "城"].choose(rng).unwrap().to_string(), WallCost::new(rng.random_range(0..3)))
         }
         11 | 12 => {
             let homes = next.buildings.iter_mut().filter(|it| rules[it.kind].trap().is_none());
-            if let Some(home) = homes.take(dice.random_range(1..3)).last() {
-                let added = Guards { kind: rules.troops().nth(dice.random_range(0..4)).unwrap().0, grade, count: 2 };
+            if let Some(home) = homes.take(rng.random_range(1..3)).last() {
+                let added = Guards { kind: rules.troops().nth(rng.random_range(0..4)).unwrap().0, grade, count: 2 };
                 let kept = home
                     .garrison
                     .iter()
-                    .filter_map(|it| dice.random_bool(0.7).then(|| Guards { count: dice.random_range(1..3), ..it }));
+                    .filter_map(|it| rng.random_bool(0.7).then(|| Guards { count: rng.random_range(1..3), ..it }));
                 home.garrison = kept.chain(Some(added).filter(|_| tile.x % 3 > 0)).collect();
             }
         }
         _ => {
-            next.army.retain(|_| dice.random_bool(0.7));
+            next.army.retain(|_| rng.random_bool(0.7));
             next.army.push(Squad {
                 unit: rules
                     .unit_names()
                     .filter(|(name, _)| *name != "champion")
-                    .nth(dice.random_range(0..15))
+                    .nth(rng.random_range(0..15))
                     .unwrap()
                     .1,
                 grade,
-                count: dice.random_range(0..9),
+                count: rng.random_range(0..9),
             });
         }
     }
@@ -142,11 +144,11 @@ fn random_edit(layout: &Layout, rules: &Rules, dice: &mut maps::Dice) -> Result<
 }
 
 /// The text with a numbered comment between most pairs of tokens, each of which looks like part of a level.
-fn riddled(text: &str, dice: &mut maps::Dice) -> String {
+fn riddled(text: &str, rng: &mut maps::TestRng) -> String {
     let mut riddled = String::new();
     for (nth, piece) in text.split('|').enumerate() {
         riddled += piece;
-        riddled += &match dice.random_range(0..4) {
+        riddled += &match rng.random_range(0..4) {
             0 => format!(" // {nth}: buildings: [\" level, )\n"),
             1 => format!("/* {nth}: buildings at (1, 2), \" ] */"),
             2 => "\n".into(),
@@ -169,11 +171,11 @@ fn edits_save_exactly_with_comments_between_any_two_tokens_and_on_a_map() {
     ];
     let rules = Rules::built_in();
     for (seed, form) in (0..200).zip(forms.into_iter().cycle()) {
-        let dice = &mut maps::dice(seed);
-        let text = riddled(form, dice);
+        let rng = &mut maps::seeded(seed);
+        let text = riddled(form, rng);
         let mut document = Document::copy_of(&Source::new("a.ron", &text), &rules).unwrap();
         for _ in 0..25 {
-            let Ok(layout) = random_edit(document.layout(), &rules, dice) else { continue };
+            let Ok(layout) = random_edit(document.layout(), &rules, rng) else { continue };
             document.change(layout, false);
             let saved = document.draft().level().unwrap_or_else(|error| panic!("seed {seed}: {error}\n{text}"));
             let pieces = |layout: &Layout| Layout { buildings: Vec::new(), ..layout.clone() };
@@ -205,17 +207,15 @@ fn saving_twice_writes_what_reopening_in_between_would() {
     for seed in 0..30 {
         let folder = tempfile::tempdir().unwrap();
         let [kept, reopened] = ["a.ron", "b.ron"].map(|name| folder.path().join(name));
-        let dice = &mut maps::dice(seed);
+        let rng = &mut maps::seeded(seed);
         let mut document = Document::open(Some(kept.clone()), &rules).unwrap();
         for _ in 0..20 {
-            document.change(
-                random_edit(document.layout(), &rules, dice).unwrap_or(Layout::clone(document.layout())),
-                false,
-            );
+            document
+                .change(random_edit(document.layout(), &rules, rng).unwrap_or(Layout::clone(document.layout())), false);
         }
         document.save(&kept, false).unwrap();
         fs::copy(&kept, &reopened).unwrap();
-        let area = TileBox::spanning(Tile::new(0, 0), maps::random_tile(document.layout().size, dice));
+        let area = TileBox::spanning(Tile::new(0, 0), maps::random_tile(document.layout().size, rng));
         for (mut document, path) in
             [(document, &kept), (Document::open(Some(reopened.clone()), &rules).unwrap(), &reopened)]
         {
@@ -281,11 +281,12 @@ fn random_edits_save_exactly_and_keep_every_comment() {
     for (seed, source) in
         (0..).zip(odd.map(|text| Source::new("odd.ron", text)).into_iter().chain(campaign::levels()).cycle().take(76))
     {
-        let (dice, mut level) = (&mut maps::dice(seed), Level::parse(&source, &rules).unwrap());
+        let rng = &mut maps::seeded(seed);
+        let mut level = Level::parse(&source, &rules).unwrap();
         assert_eq!(level.edited(&level.layout).unwrap().source.text(), source.text());
         let mut layout = level.layout.clone();
         for _ in 0..40 {
-            layout = random_edit(&layout, &rules, dice).unwrap_or(layout);
+            layout = random_edit(&layout, &rules, rng).unwrap_or(layout);
             let saved = level.edited(&layout).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
             let sorted = |mut layout: Layout| {
                 layout.buildings.sort_by_key(|it| it.at);
@@ -298,7 +299,7 @@ fn random_edits_save_exactly_and_keep_every_comment() {
                 "line ends are kept"
             );
             // Sometimes as if the editor were closed and opened again.
-            if dice.random_bool(0.2) {
+            if rng.random_bool(0.2) {
                 level = saved;
             }
         }
@@ -307,7 +308,8 @@ fn random_edits_save_exactly_and_keep_every_comment() {
 
 #[test]
 fn four_quarter_turns_come_back_and_a_misfit_changes_nothing() {
-    let (level, rules) = (maps::parse(TEXT), Rules::built_in());
+    let level = maps::parse(TEXT);
+    let rules = Rules::built_in();
     let clip = level.layout.copy(&level.layout.select(TileBox::spanning(Tile::new(0, 0), Tile::new(22, 33)), &rules));
     let turned = (0..4).fold(clip.clone(), |clip, _| clip.turned(Turn::Quarter, clip.extent(&rules).unwrap(), &rules));
     assert_eq!(turned, clip);
@@ -324,10 +326,8 @@ fn rename(document: &mut Document, name: &str, continuing: bool) {
 #[test]
 fn undo_goes_back_past_a_save_to_the_same_bytes() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, bytes) = (
-        folder.path().join("a.ron"),
-        format!("\u{feff}{TEXT}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
-    );
+    let path = folder.path().join("a.ron");
+    let bytes = format!("\u{feff}{TEXT}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
     fs::write(&path, &bytes).unwrap();
     let mut document = Document::open(Some(path.clone()), &Rules::built_in()).unwrap();
     rename(&mut document, "a", false);
@@ -342,7 +342,8 @@ fn undo_goes_back_past_a_save_to_the_same_bytes() {
 
 #[test]
 fn nothing_is_overwritten_unasked_and_a_failed_write_keeps_the_work() {
-    let (folder, rules) = (tempfile::tempdir().unwrap(), Rules::built_in());
+    let folder = tempfile::tempdir().unwrap();
+    let rules = Rules::built_in();
     let path = folder.path().join("new.ron");
     let mut document = Document::open(Some(path.clone()), &rules).unwrap();
     rename(&mut document, "mine", false);
@@ -384,7 +385,8 @@ fn what_is_moved_or_regraded_keeps_its_line() {
         let selection = layout.select(TileBox::spanning(from, to), &rules);
         layout.replaced(&selection, &layout.copy(&selection).mapped(&rules, |it| it.offset(x, 0)), &rules).unwrap()
     };
-    let (first, second) = (Tile::new(10, 10), Tile::new(30, 10));
+    let first = Tile::new(10, 10);
+    let second = Tile::new(30, 10);
     let cannons = diff(|it| *it = shift(&shift(it, second, second, 2), first, first, 1)).1;
     assert_eq!(
         cannons,
@@ -405,14 +407,15 @@ fn a_comment_follows_its_own_building_through_any_edits() {
     let entries: String = (0..6).map(|n| format!("(kind: \"cannon\", at: ({}, 9)), // {n}\n", 4 + 3 * n)).collect();
     for seed in 0..40 {
         let source = Source::new("a.ron", &format!("(buildings: [\n{entries}])"));
-        let (dice, mut document) = (&mut maps::dice(seed), Document::copy_of(&source, &rules).unwrap());
+        let rng = &mut maps::seeded(seed);
+        let mut document = Document::copy_of(&source, &rules).unwrap();
         let mut places: Vec<_> = document.layout().buildings.iter().map(|it| Some(it.at)).collect();
         for _ in 0..8 {
             let mut layout = Layout::clone(document.layout());
-            let selection = places.iter().flatten().copied().filter(|_| dice.random_bool(0.3)).collect();
-            let (x, y) = (dice.random_range(-1..=1) * 3, dice.random_range(-1..=1) * 3);
-            let (is_deleted, moved) =
-                (dice.random_bool(0.3), layout.copy(&selection).mapped(&rules, |it| it.offset(x, y)));
+            let selection = places.iter().flatten().copied().filter(|_| rng.random_bool(0.3)).collect();
+            let (x, y) = (rng.random_range(-1..=1) * 3, rng.random_range(-1..=1) * 3);
+            let is_deleted = rng.random_bool(0.3);
+            let moved = layout.copy(&selection).mapped(&rules, |it| it.offset(x, y));
             if is_deleted {
                 layout.delete(&selection);
             } else if let Ok(changed) = layout.replaced(&selection, &moved, &rules) {
@@ -447,7 +450,8 @@ fn a_comment_inside_a_removed_entry_stays() {
 
 #[test]
 fn recovered_work_does_not_replace_a_newer_file_unasked() {
-    let (folder, rules) = (tempfile::tempdir().unwrap(), Rules::built_in());
+    let folder = tempfile::tempdir().unwrap();
+    let rules = Rules::built_in();
     let path = folder.path().join("a.ron");
     fs::write(&path, TEXT).unwrap();
     let work = TEXT.replace("The top", "Mine");
@@ -467,7 +471,8 @@ fn several_shapes_changed_at_once_each_keep_their_own_entry() {
         let line = |y, name| format!("Line(from: ({x}, {y}), to: ({}, {y}){level}), // {name}\n", x + 5);
         format!("(buildings: [], walls: [\n{}{}])", line(5, "north"), line(10, "south"))
     };
-    let (level, rules) = (maps::parse(&text(5, "")), Rules::built_in());
+    let level = maps::parse(&text(5, ""));
+    let rules = Rules::built_in();
     let all = level.layout.select(level.layout.size.tiles(), &rules);
     let saved = |clip: Clip| level.edited(&level.layout.replaced(&all, &clip, &rules).unwrap()).unwrap().source;
     assert_eq!(saved(level.layout.copy(&all).regraded(1)).text(), text(5, ", level: 2"));

@@ -64,8 +64,8 @@ fn real_bases_match_independent_answers() {
 
 fn check_every_instruction_set(layout: &Layout, range: f64, moves: Moves) {
     let rules = Rules::built_in();
-    let (terrain, expected) =
-        (layout.terrain(&rules), Plain::new(layout, &rules, &[]).field(Prefers::Any, range, moves, ORIGIN));
+    let terrain = layout.terrain(&rules);
+    let expected = Plain::new(layout, &rules, &[]).field(Prefers::Any, range, moves, ORIGIN);
     for set in InstructionSet::available() {
         let mut field = Field::new(layout.size, Reach::tiles(range)).with_instructions(set);
         // Twice, so that what an earlier rebuild left behind would show.
@@ -77,30 +77,30 @@ fn check_every_instruction_set(layout: &Layout, range: f64, moves: Moves) {
 
 #[test]
 fn random_maps_of_many_sizes_on_every_instruction_set() {
-    let dice = &mut maps::dice(1);
+    let rng = &mut maps::seeded(1);
     // Sizes on both sides of each change in the number of vectors and patches.
     let edges = [1, 2, 15, 16, 31, 32, 44, 47, 48, 63, 64, 94, 95];
     let awkward: Vec<_> =
         edges.into_iter().flat_map(|side| [(side, side), (side, 3), (70, side)]).chain([(256, 2), (5, 256)]).collect();
-    let random: Vec<_> = (0..60).map(|_| (dice.random_range(1..80), dice.random_range(1..80))).collect();
+    let random: Vec<_> = (0..60).map(|_| (rng.random_range(1..80), rng.random_range(1..80))).collect();
     for (width, height) in awkward.into_iter().chain(random) {
-        let buildings = *[0, 1, 3, 10, 80].choose(dice).unwrap();
-        let mut layout = maps::scatter(Size::new(width, height), buildings, dice.random_range(0.0..0.9), dice);
-        layout.wall_cost = WallCost::new(*[0, 0, 1, 2, 200].choose(dice).unwrap());
-        let range = *[0.5, 0.5, 0.75, 1.2, 3.0, 3.5, 7.9, 20.0].choose(dice).unwrap();
+        let buildings = *[0, 1, 3, 10, 80].choose(rng).unwrap();
+        let mut layout = maps::scatter(Size::new(width, height), buildings, rng.random_range(0.0..0.9), rng);
+        layout.wall_cost = WallCost::new(*[0, 0, 1, 2, 200].choose(rng).unwrap());
+        let range = *[0.5, 0.5, 0.75, 1.2, 3.0, 3.5, 7.9, 20.0].choose(rng).unwrap();
         check_every_instruction_set(
             &layout,
             range,
-            *[Moves::Walks, Moves::Walks, Moves::Jumps, Moves::Flies].choose(dice).unwrap(),
+            *[Moves::Walks, Moves::Walks, Moves::Jumps, Moves::Flies].choose(rng).unwrap(),
         );
     }
 }
 
 #[test]
 fn mazes_and_spirals_up_to_the_limits() {
-    let dice = &mut maps::dice(2);
+    let rng = &mut maps::seeded(2);
     for (side, cost) in [(44, 200), (101, 60), (256, 200)] {
-        for layout in [maps::maze(side, cost, dice), maps::spiral(side, cost), maps::noise(side, cost, dice)] {
+        for layout in [maps::maze(side, cost, rng), maps::spiral(side, cost), maps::noise(side, cost, rng)] {
             check_every_instruction_set(&layout, 0.5, Moves::Walks);
         }
     }
@@ -119,7 +119,8 @@ fn the_dearest_map_does_not_saturate() {
 /// A breaker with no limit on its detour may not cross the spiral, so its way is the whole of it and then through a thick keep.
 #[test]
 fn a_breakers_route_may_be_longer_than_16_bits() {
-    let (mut layout, rules) = (maps::spiral(256, 200), Rules::built_in());
+    let mut layout = maps::spiral(256, 200);
+    let rules = Rules::built_in();
     let hut = TileBox::spanning(Tile::new(128, 128), Tile::new(129, 129));
     layout.walls.fill(hut.grown(16), None);
     layout.walls.fill(hut.grown(14), Some(Grade::default()));
@@ -138,7 +139,8 @@ fn a_breakers_route_may_be_longer_than_16_bits() {
 
 #[test]
 fn every_preference_follows_the_terrain_as_it_changes() {
-    let (dice, rules) = (&mut maps::dice(3), Rules::built_in());
+    let rng = &mut maps::seeded(3);
+    let rules = Rules::built_in();
     let limited = Prefers::WallsOrDetours(WallCost::new(35).unwrap());
     let preferences = [
         Prefers::Any,
@@ -149,11 +151,13 @@ fn every_preference_follows_the_terrain_as_it_changes() {
         limited,
     ];
     for round in 0..40 {
-        let size = Size::new(dice.random_range(4..30), dice.random_range(4..30));
-        let mut layout = maps::scatter(size, 8, *[0.0, 0.1, 0.5, 0.8].choose(dice).unwrap(), dice);
-        let (mut terrain, mut fields, mut jumps) = (layout.terrain(&rules), FieldSet::default(), Vec::new());
+        let size = Size::new(rng.random_range(4..30), rng.random_range(4..30));
+        let mut layout = maps::scatter(size, 8, *[0.0, 0.1, 0.5, 0.8].choose(rng).unwrap(), rng);
+        let mut terrain = layout.terrain(&rules);
+        let mut fields = FieldSet::default();
+        let mut jumps = Vec::new();
         for _ in 0..12 {
-            change(&mut layout, &mut terrain, &mut fields, &mut jumps, dice);
+            change(&mut layout, &mut terrain, &mut fields, &mut jumps, rng);
             let plain = Plain::new(&layout, &rules, &jumps);
             for prefers in preferences {
                 let moves = if [Prefers::Walls, limited].contains(&prefers) {
@@ -162,7 +166,7 @@ fn every_preference_follows_the_terrain_as_it_changes() {
                     [Moves::Walks, Moves::Jumps, Moves::Flies][round % 3]
                 };
                 let open: Vec<_> = size.points().filter(|&point| terrain.admits(Moves::Walks, point)).collect();
-                let from = *open.choose(dice).unwrap();
+                let from = *open.choose(rng).unwrap();
                 let lookup =
                     fields.lookup(&terrain, Aim { prefers, reach: Reach::MELEE, moves }, from, TieBreak::default());
                 assert_same(lookup.field, &plain.field(prefers, 0.5, moves, from), (round, prefers, moves, from));
@@ -177,12 +181,12 @@ fn change(
     terrain: &mut Terrain,
     fields: &mut FieldSet,
     jumps: &mut Vec<Point>,
-    dice: &mut maps::Dice,
+    rng: &mut maps::TestRng,
 ) {
-    let tile = maps::random_tile(layout.size, dice);
+    let tile = maps::random_tile(layout.size, rng);
     let radius = Reach::tiles(3.5);
     let walls: Vec<_> = layout.wall_tiles().map(|(tile, _)| tile).collect();
-    let change = match (dice.random_range(0..8), terrain.standing().choose(dice).copied(), jumps.last().copied()) {
+    let change = match (rng.random_range(0..8), terrain.standing().choose(rng).copied(), jumps.last().copied()) {
         (0..3, Some(building), _) => {
             let rules = Rules::built_in();
             layout.buildings.retain(|placed| placed.footprint(&rules).centre() != building.body.centre);
@@ -200,7 +204,7 @@ fn change(
             TerrainChanged::JumpEnded(jump)
         }
         _ => {
-            let tile = walls.choose(dice).copied().unwrap_or(tile);
+            let tile = walls.choose(rng).copied().unwrap_or(tile);
             layout.walls[tile] = None;
             terrain.set_wall(tile, None);
             TerrainChanged::WallFell(tile)
@@ -212,16 +216,19 @@ fn change(
 /// Large and dear maps, so that repairs cross patches and outgrow bytes, with several changes between two reads.
 #[test]
 fn a_repaired_field_is_what_dijkstra_gives() {
-    let (dice, rules) = (&mut maps::dice(6), Rules::built_in());
+    let rng = &mut maps::seeded(6);
+    let rules = Rules::built_in();
     for round in 0..60 {
-        let size = Size::new(dice.random_range(8..100), dice.random_range(8..100));
+        let size = Size::new(rng.random_range(8..100), rng.random_range(8..100));
         let mut layout =
-            maps::scatter(size, *[4, 12, 60].choose(dice).unwrap(), *[0.05, 0.3, 0.7].choose(dice).unwrap(), dice);
-        layout.wall_cost = WallCost::new(*[0, 3, 200].choose(dice).unwrap());
-        let range = *[0.5, 3.5, 9.0].choose(dice).unwrap();
-        let prefers = *[Prefers::Any, Prefers::Class(Class::Defense)].choose(dice).unwrap();
-        let moves = *[Moves::Walks, Moves::Walks, Moves::Jumps, Moves::Flies].choose(dice).unwrap();
-        let (mut terrain, mut fields, mut jumps) = (layout.terrain(&rules), FieldSet::default(), Vec::new());
+            maps::scatter(size, *[4, 12, 60].choose(rng).unwrap(), *[0.05, 0.3, 0.7].choose(rng).unwrap(), rng);
+        layout.wall_cost = WallCost::new(*[0, 3, 200].choose(rng).unwrap());
+        let range = *[0.5, 3.5, 9.0].choose(rng).unwrap();
+        let prefers = *[Prefers::Any, Prefers::Class(Class::Defense)].choose(rng).unwrap();
+        let moves = *[Moves::Walks, Moves::Walks, Moves::Jumps, Moves::Flies].choose(rng).unwrap();
+        let mut terrain = layout.terrain(&rules);
+        let mut fields = FieldSet::default();
+        let mut jumps = Vec::new();
         for _ in 0..10 {
             let lookup = fields.lookup(
                 &terrain,
@@ -230,8 +237,8 @@ fn a_repaired_field_is_what_dijkstra_gives() {
                 TieBreak::default(),
             );
             assert_same(lookup.field, &Plain::new(&layout, &rules, &jumps).field(prefers, range, moves, ORIGIN), round);
-            for _ in 0..*[1, 1, 2, 5, 15].choose(dice).unwrap() {
-                change(&mut layout, &mut terrain, &mut fields, &mut jumps, dice);
+            for _ in 0..*[1, 1, 2, 5, 15].choose(rng).unwrap() {
+                change(&mut layout, &mut terrain, &mut fields, &mut jumps, rng);
             }
         }
     }
@@ -239,17 +246,20 @@ fn a_repaired_field_is_what_dijkstra_gives() {
 
 #[test]
 fn a_breakers_field_on_a_large_map_is_exact_round_the_breaker() {
-    let (dice, rules) = (&mut maps::dice(7), Rules::built_in());
+    let rng = &mut maps::seeded(7);
+    let rules = Rules::built_in();
     for round in 0..25 {
-        let size = Size::new(dice.random_range(66..110), dice.random_range(66..110));
-        let mut layout = maps::scatter(size, *[1, 10, 400].choose(dice).unwrap(), dice.random_range(0.5..0.9), dice);
-        layout.wall_cost = WallCost::new(*[0, 1, 200].choose(dice).unwrap());
-        let range = *[0.5, 0.5, 3.0].choose(dice).unwrap();
-        let (terrain, fields, plain) = (layout.terrain(&rules), FieldSet::default(), Plain::new(&layout, &rules, &[]));
+        let size = Size::new(rng.random_range(66..110), rng.random_range(66..110));
+        let mut layout = maps::scatter(size, *[1, 10, 400].choose(rng).unwrap(), rng.random_range(0.5..0.9), rng);
+        layout.wall_cost = WallCost::new(*[0, 1, 200].choose(rng).unwrap());
+        let range = *[0.5, 0.5, 3.0].choose(rng).unwrap();
+        let terrain = layout.terrain(&rules);
+        let fields = FieldSet::default();
+        let plain = Plain::new(&layout, &rules, &[]);
         let prefers = WallCost::new([0, 50][round % 2]).map_or(Prefers::Walls, Prefers::WallsOrDetours);
         let aim = fields.id_of(Aim { prefers, reach: Reach::tiles(range), moves: Moves::Walks });
         let open: Vec<_> = size.points().filter(|&point| terrain.admits(Moves::Walks, point)).collect();
-        for &from in open.sample(dice, 8) {
+        for &from in open.sample(rng, 8) {
             let expected = plain.field(prefers, range, Moves::Walks, from);
             let field = fields.lookup_nearby(&terrain, aim, from, TieBreak::default()).field;
             for point in plain.region(from).keys_where(|&inside| inside).flat_map(|point| point.around(1)) {
@@ -274,8 +284,9 @@ fn with_no_building_no_point_has_a_value() {
 #[test]
 fn a_rebuild_allocates_nothing() {
     for side in [44, 100] {
-        let level = flowraid::level::generate(1, side, 6, &Rules::built_in()).unwrap();
-        let (terrain, mut fields) = (level.layout.terrain(&level.rules), FieldSet::default());
+        let level = flowraid::level::generate_base(1, side, 6, &Rules::built_in()).unwrap();
+        let terrain = level.layout.terrain(&level.rules);
+        let mut fields = FieldSet::default();
         let mut rebuild_all = || {
             fields.invalidate();
             level
@@ -291,12 +302,13 @@ fn a_rebuild_allocates_nothing() {
 
 #[test]
 fn a_field_round_single_points_is_one_to_every_point_within_reach_of_them() {
-    let (dice, rules) = (&mut maps::dice(11), Rules::built_in());
+    let rng = &mut maps::seeded(11);
+    let rules = Rules::built_in();
     for range in [0.5, 1.0, 3.5, 5.0, 20.0] {
-        let layout = maps::scatter(Size::new(31, 22), 12, 0.3, dice);
+        let layout = maps::scatter(Size::new(31, 22), 12, 0.3, rng);
         let terrain = layout.terrain(&rules);
         let points: Vec<_> = layout.size.points().collect();
-        let targets: Vec<_> = points.sample(dice, 5).copied().chain([ORIGIN]).collect();
+        let targets: Vec<_> = points.sample(rng, 5).copied().chain([ORIGIN]).collect();
         let is_goal = |point: &Point| {
             targets.iter().any(|it| f64::from(it.distance_squared(*point)) <= (2.0 * range) * (2.0 * range))
         };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use flowraid::{
     inspect::{ChangeLog, Route, destinations, explain_route, neighbours},
     lattice::{Point, Tile},
-    level::{Level, generate},
+    level::{Level, generate_base},
     raid::Order,
     rules::Rules,
 };
@@ -16,7 +16,8 @@ use crate::{
 };
 
 fn why(scene: Scene, troop: &str, x: i32, y: i32) -> String {
-    let (raid, start) = (&scene.raid, Point::new(x, y));
+    let raid = &scene.raid;
+    let start = Point::new(x, y);
     let Level { layout, rules, .. } = &**raid.level();
     let lookup = raid.lookup(rules[rules.troop(troop).unwrap()].aim, start);
     let route = Route::from_point(&lookup, start, |point| raid.wall_struck_at(point).map(|it| it.tile));
@@ -55,7 +56,7 @@ fn the_sentence_gives_both_costs() {
 #[test]
 fn a_troop_walks_the_route_shown_for_it() {
     for seed in 0..20 {
-        let Level { mut layout, rules, .. } = generate(seed, 40, 1, &Rules::built_in()).unwrap();
+        let Level { mut layout, rules, .. } = generate_base(seed, 40, 1, &Rules::built_in()).unwrap();
         layout.buildings.retain(|it| rules[it.kind].trap().is_none());
         let level = crate::maps::level_of(&layout);
         let start = level.layout.size.edge().nth(seed as usize * 15).unwrap();
@@ -70,11 +71,12 @@ fn a_troop_walks_the_route_shown_for_it() {
 
 #[test]
 fn routes_sums_and_destinations_agree_with_the_field() {
-    let level = Arc::new(generate(5, 26, 8, &Rules::built_in()).unwrap());
+    let level = Arc::new(generate_base(5, 26, 8, &Rules::built_in()).unwrap());
     let raid = Scene::on(level.clone(), 0).raid;
     for (_, rule) in level.rules.troops().filter(|(_, rule)| rule.label.name != "wall_breaker") {
         let lookup = raid.lookup(rule.aim, Point::default());
-        let (ends, costs) = (destinations(&lookup), lookup.terrain.costs(rule.aim.moves));
+        let ends = destinations(&lookup);
+        let costs = lookup.terrain.costs(rule.aim.moves);
         let extra = |point| u32::from(costs.get(point).unwrap()) - 1;
         for (point, distance) in
             level.layout.size.points().filter_map(|point| Some((point, lookup.field.distance(point)?)))

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use flowraid::{
     analysis::Attacker,
-    level::{Level, generate},
+    level::{Level, generate_base},
     progress::Progress,
     raid::Raid,
     replay::{Plan, Replay},
@@ -20,21 +20,21 @@ const NUMBERS: [&str; 14] =
 const SCRAPS: [&str; 16] =
     ["(", ")", "[", "]", ",", ":", "\"", "/*", "//", "None", "Some(", "é", "\r", "\\", "r#\"", "{}"];
 
-fn mutate(text: &str, dice: &mut maps::Dice) -> Vec<u8> {
+fn mutate(text: &str, rng: &mut maps::TestRng) -> Vec<u8> {
     let mut bytes = text.as_bytes().to_vec();
-    for _ in 0..dice.random_range(1..=2) {
-        let at = dice.random_range(0..=bytes.len());
-        let end = (at + dice.random_range(0..30)).min(bytes.len());
-        match dice.random_range(0..10) {
+    for _ in 0..rng.random_range(1..=2) {
+        let at = rng.random_range(0..=bytes.len());
+        let end = (at + rng.random_range(0..30)).min(bytes.len());
+        match rng.random_range(0..10) {
             0 => bytes.truncate(at),
             1 => drop(bytes.drain(at..end)),
-            2 => drop(bytes.splice(at..at, SCRAPS.choose(dice).unwrap().bytes())),
+            2 => drop(bytes.splice(at..at, SCRAPS.choose(rng).unwrap().bytes())),
             3 => drop(bytes.splice(at..at, bytes[at..end].to_vec())),
-            4 => bytes.insert(at, dice.random()),
+            4 => bytes.insert(at, rng.random()),
             _ => {
                 let Some(start) = (at..bytes.len()).find(|&at| bytes[at].is_ascii_digit()) else { continue };
                 let length = bytes[start..].iter().take_while(|it| it.is_ascii_digit() || **it == b'.').count();
-                bytes.splice(start..start + length, NUMBERS.choose(dice).unwrap().bytes());
+                bytes.splice(start..start + length, NUMBERS.choose(rng).unwrap().bytes());
             }
         }
     }
@@ -45,7 +45,7 @@ fn mutate(text: &str, dice: &mut maps::Dice) -> Vec<u8> {
 fn survive(text: &str, rounds: u64, try_it: impl Fn(&Source) -> Result<(), Error>) {
     let mut worked = 0;
     for seed in 0..rounds {
-        match Source::decode("mutant.ron", &mutate(text, &mut maps::dice(seed))).and_then(|source| try_it(&source)) {
+        match Source::decode("mutant.ron", &mutate(text, &mut maps::seeded(seed))).and_then(|source| try_it(&source)) {
             Ok(()) => worked += 1,
             Err(error @ Error::Invalid(_)) => {
                 assert!(error.to_string().contains("--> mutant.ron"), "seed {seed}: {error}")
@@ -75,7 +75,9 @@ fn levels() {
 
 #[test]
 fn rules() {
-    survive(Rules::built_in().source.text(), 800, |source| raid_briefly(generate(1, 30, 9, &Rules::parse(source)?)?));
+    survive(Rules::built_in().source.text(), 800, |source| {
+        raid_briefly(generate_base(1, 30, 9, &Rules::parse(source)?)?)
+    });
 }
 
 #[test]

@@ -51,7 +51,8 @@ fn seeking_either_way_gives_the_same_state() {
 #[test]
 fn looking_at_fields_changes_nothing() {
     let first = played();
-    let (mut raid, rules) = (Replay::of(&first).raid().unwrap(), first.level().rules.clone());
+    let mut raid = Replay::of(&first).raid().unwrap();
+    let rules = first.level().rules.clone();
     raid.follow_troops(true);
     while !raid.is_over() {
         raid.step();

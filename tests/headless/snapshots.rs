@@ -4,14 +4,14 @@ use std::{collections::HashMap, sync::Arc};
 
 use flowraid::{
     analysis::Attacker,
-    level::generate,
+    level::generate_base,
     raid::{Blow, Cause, Event, Raid, StateHash},
     rules::{Rules, Ticks},
 };
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 fn scripted(seed: u64) -> Raid {
-    let level = generate(seed, 30 + seed as i32 % 15, 4 + seed as u8 % 7, &Rules::built_in()).unwrap();
+    let level = generate_base(seed, 30 + seed as i32 % 15, 4 + seed as u8 % 7, &Rules::built_in()).unwrap();
     let mut raid = Raid::recorded(Arc::new(level), seed).unwrap();
     Attacker::play(&mut raid);
     let orders = raid.orders().0.to_vec();
@@ -69,7 +69,8 @@ fn seeking_back_and_forth_finds_each_tick_as_it_was_and_leaks_no_entities() {
 fn events_account_for_every_wound_arrival_loss_and_spell() {
     for seed in 10..14 {
         let mut raid = scripted(seed);
-        let (mut troops, mut spells) = (0, 0);
+        let mut troops = 0;
+        let mut spells = 0;
         let mut blows = 0;
         let mut health: HashMap<_, _> = raid.buildings().map(|it| (it.id, it.health.left)).collect();
         while !raid.is_over() {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use flowraid::{
     analysis::Attacker,
     lattice::{Moves, Point, Size, WallCost},
-    level::{Guards, Layout, Level, Squad, generate},
+    level::{Guards, Layout, Level, Squad, generate_base},
     raid::{Raid, Task},
     replay::Replay,
     rules::{Rules, Unit},
@@ -22,19 +22,20 @@ use crate::maps;
 const LONGEST_STEP: u32 = 16;
 
 fn level(seed: u64) -> Arc<Level> {
-    let (dice, rules) = (&mut maps::dice(seed), Rules::built_in());
-    let mut layout = generate(seed, dice.random_range(12..=56), dice.random_range(1..=10), &rules).unwrap().layout;
+    let rng = &mut maps::seeded(seed);
+    let rules = Rules::built_in();
+    let mut layout = generate_base(seed, rng.random_range(12..=56), rng.random_range(1..=10), &rules).unwrap().layout;
     if seed % 4 == 3 {
         let scattered = maps::scatter(
-            Size::new(dice.random_range(8..40), dice.random_range(8..40)),
+            Size::new(rng.random_range(8..40), rng.random_range(8..40)),
             30,
-            dice.random_range(0.0..0.7),
-            dice,
+            rng.random_range(0.0..0.7),
+            rng,
         );
-        layout = Layout { wall_cost: WallCost::new(dice.random_range(0..40)), ..scattered };
+        layout = Layout { wall_cost: WallCost::new(rng.random_range(0..40)), ..scattered };
     }
-    let most = dice.random_range(2..25);
-    let squad = |(_, unit)| Squad { unit, grade: maps::random_grade(dice), count: dice.random_range(0..most) };
+    let most = rng.random_range(2..25);
+    let squad = |(_, unit)| Squad { unit, grade: maps::random_grade(rng), count: rng.random_range(0..most) };
     layout.army = rules.unit_names().map(squad).collect();
     for squad in &mut layout.army {
         match squad.unit {
@@ -46,8 +47,8 @@ fn level(seed: u64) -> Arc<Level> {
     for placed in layout.buildings.iter_mut().filter(|it| rules[it.kind].trap().is_none()).step_by(17) {
         let guards = |(kind, _)| Guards {
             kind,
-            grade: maps::random_grade(dice),
-            count: dice.random_range(0..5u16).saturating_sub(2),
+            grade: maps::random_grade(rng),
+            count: rng.random_range(0..5u16).saturating_sub(2),
         };
         placed.garrison = rules.troops().map(guards).collect();
     }
@@ -65,11 +66,13 @@ struct Watched {
 }
 
 fn check_tick(raid: &Raid, watched: &mut Vec<Watched>, changed_at: u32) {
-    let (terrain, now) = (raid.terrain(), raid.now().0);
+    let terrain = raid.terrain();
+    let now = raid.now().0;
     watched.resize(raid.troops_deployed() as usize, Watched::default());
     for view in raid.troops().filter(|_| !terrain.standing().is_empty()) {
-        let (aim, point, seen) =
-            (raid.level().rules[view.troop.kind].aim, view.mover.point, &mut watched[view.troop.id.0 as usize]);
+        let aim = raid.level().rules[view.troop.kind].aim;
+        let point = view.mover.point;
+        let seen = &mut watched[view.troop.id.0 as usize];
         let is_chasing = view.chase(&raid.level().rules).is_some();
         let may_pass = if aim.moves == Moves::Flies { Moves::Flies } else { Moves::Jumps };
         assert!(terrain.admits(may_pass, point), "inside a body: {view:?}");
@@ -119,7 +122,9 @@ fn check_tick(raid: &Raid, watched: &mut Vec<Watched>, changed_at: u32) {
 
 fn soak(seed: u64) {
     let mut raid = Raid::recorded(level(seed), seed).unwrap();
-    let (mut attacker, mut watched, mut changed_at) = (Attacker::new(&mut raid), Vec::new(), 0);
+    let mut attacker = Attacker::new(&mut raid);
+    let mut watched = Vec::new();
+    let mut changed_at = 0;
     while !raid.is_over() {
         attacker.step(&mut raid);
         if raid.events().iter().any(|event| matches!(event, flowraid::raid::Event::Terrain(_))) {

@@ -10,10 +10,10 @@ use flowraid::{
 };
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::IndexedRandom};
 
-pub type Dice = Xoshiro256PlusPlus;
+pub type TestRng = Xoshiro256PlusPlus;
 
-pub fn dice(seed: u64) -> Dice {
-    Dice::seed_from_u64(seed)
+pub fn seeded(seed: u64) -> TestRng {
+    TestRng::seed_from_u64(seed)
 }
 
 pub fn parse(text: &str) -> Arc<Level> {
@@ -36,24 +36,25 @@ pub fn real_bases() -> Vec<Arc<Level>> {
     paths.into_iter().map(load).collect()
 }
 
-pub fn random_tile(size: Size, dice: &mut Dice) -> Tile {
-    Tile::new(dice.random_range(0..size.width), dice.random_range(0..size.height))
+pub fn random_tile(size: Size, rng: &mut TestRng) -> Tile {
+    Tile::new(rng.random_range(0..size.width), rng.random_range(0..size.height))
 }
 
-pub fn random_grade(dice: &mut Dice) -> Grade {
-    Grade::clamped(dice.random_range(1..=5))
+pub fn random_grade(rng: &mut TestRng) -> Grade {
+    Grade::clamped(rng.random_range(1..=5))
 }
 
 /// Up to `buildings` of any kind, then walls of mixed levels on `density` of the tiles left.
-pub fn scatter(size: Size, buildings: u32, density: f64, dice: &mut Dice) -> Layout {
-    let (rules, mut layout) = (Rules::built_in(), Layout { border: 0, ..Layout::empty(size) });
+pub fn scatter(size: Size, buildings: u32, density: f64, rng: &mut TestRng) -> Layout {
+    let rules = Rules::built_in();
+    let mut layout = Layout { border: 0, ..Layout::empty(size) };
     let kinds: Vec<_> = rules.buildings().map(|(kind, _)| kind).collect();
     for _ in 0..buildings {
-        let placed = Placed::new(*kinds.choose(dice).unwrap(), random_tile(size, dice), random_grade(dice));
+        let placed = Placed::new(*kinds.choose(rng).unwrap(), random_tile(size, rng), random_grade(rng));
         let _ = layout.paste(&Clip { buildings: vec![placed], walls: Vec::new() }, &rules);
     }
     let walls =
-        size.tiles().iter().filter_map(|tile| Some((tile, random_grade(dice))).filter(|_| dice.random_bool(density)));
+        size.tiles().iter().filter_map(|tile| Some((tile, random_grade(rng))).filter(|_| rng.random_bool(density)));
     let mut clip = Clip { buildings: Vec::new(), walls: walls.collect() };
     layout.trim_walls(&mut clip, &rules);
     layout.paste(&clip, &rules).unwrap();
@@ -62,7 +63,8 @@ pub fn scatter(size: Size, buildings: u32, density: f64, dice: &mut Dice) -> Lay
 
 /// The walls, cleared where needed for one hut in the middle.
 fn round_a_hut(walls: Grid<Tile, Option<Grade>>, side: i32, cost: u8) -> Layout {
-    let (rules, at) = (Rules::built_in(), Tile::new(side / 2, side / 2));
+    let rules = Rules::built_in();
+    let at = Tile::new(side / 2, side / 2);
     let mut layout =
         Layout { border: 0, walls, wall_cost: WallCost::new(cost), ..Layout::empty(Size::new(side, side)) };
     layout.walls.fill(TileBox::spanning(at, at.offset(1, 1)), None);
@@ -72,7 +74,7 @@ fn round_a_hut(walls: Grid<Tile, Option<Grade>>, side: i32, cost: u8) -> Layout 
 }
 
 /// A perfect maze with corridors one tile wide.
-pub fn maze(side: i32, cost: u8, dice: &mut Dice) -> Layout {
+pub fn maze(side: i32, cost: u8, rng: &mut TestRng) -> Layout {
     let mut walls = Grid::new(Size::new(side, side), Some(Grade::default()));
     let mut trail = vec![Tile::new(0, 0)];
     walls[trail[0]] = None;
@@ -80,9 +82,10 @@ pub fn maze(side: i32, cost: u8, dice: &mut Dice) -> Layout {
         let beyond = |next: Tile| next.offset(next.x - here.x, next.y - here.y);
         let doors: Vec<_> =
             here.beside().into_iter().filter(|&door| walls.get(beyond(door)).flatten().is_some()).collect();
-        match doors.choose(dice) {
+        match doors.choose(rng) {
             Some(&door) => {
-                (walls[door], walls[beyond(door)]) = (None, None);
+                walls[door] = None;
+                walls[beyond(door)] = None;
                 trail.push(beyond(door));
             }
             None => _ = trail.pop(),
@@ -94,7 +97,8 @@ pub fn maze(side: i32, cost: u8, dice: &mut Dice) -> Layout {
 /// One wall that winds from the edge to the middle.
 pub fn spiral(side: i32, cost: u8) -> Layout {
     let mut walls = Grid::new(Size::new(side, side), None);
-    let (mut tile, mut heading) = (Tile::new(0, 0), (1, 0));
+    let mut tile = Tile::new(0, 0);
+    let mut heading = (1, 0);
     for length in [side - 1].into_iter().chain((1..side).rev().step_by(2).flat_map(|length| [length; 2])) {
         for _ in 0..length {
             walls[tile] = Some(Grade::default());
@@ -106,6 +110,6 @@ pub fn spiral(side: i32, cost: u8) -> Layout {
 }
 
 /// Walls on about half of all tiles.
-pub fn noise(side: i32, cost: u8, dice: &mut Dice) -> Layout {
-    round_a_hut(scatter(Size::new(side, side), 0, 0.55, dice).walls, side, cost)
+pub fn noise(side: i32, cost: u8, rng: &mut TestRng) -> Layout {
+    round_a_hut(scatter(Size::new(side, side), 0, 0.55, rng).walls, side, cost)
 }

@@ -121,7 +121,7 @@ fn the_analysis_finds_an_attack_to_watch() {
     desktop.edit();
     desktop.click(1_135, 66);
     desktop.wait("the best attack", |it| {
-        it.click(1_125, 318);
+        it.click(1_125, 216);
         it.title().starts_with("Hut: ")
     });
     desktop.keys("Escape");

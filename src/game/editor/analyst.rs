@@ -9,15 +9,19 @@ use std::{
 };
 
 use crate::{
-    analysis::{Batch, Findings, Heat},
+    analysis::{Batch, Findings, Heat, Search, Solved},
     game::messages::Background,
     lattice::{Grid, Point, WallCost},
     level::{Document, Draft, Level},
-    replay::Replay,
+    replay::{Plan, Replay},
     source::Error,
 };
 
 pub(super) const RAIDS: u32 = 1_000;
+/// Each search starts from the plan of the one before, and the first from that of the layout before.
+const EFFORTS: [u32; 4] = [80, 400, 1_500, Search::USUAL_EFFORT];
+/// The careless raids that have been run before each search.
+const RAIDS_BEFORE: [u32; 4] = [32, 200, RAIDS, RAIDS];
 /// A stroke is usually not over sooner than this.
 const SETTLING: Duration = Duration::from_millis(200);
 /// Fewer raids than this are not worth comparing the next layout with.
@@ -28,7 +32,13 @@ pub(super) struct Verdict {
     pub findings: Findings,
     /// By [`Heat`].
     pub heats: [Arc<Grid<Point, f32>>; 3],
-    pub best: Replay,
+}
+
+/// The best attack found so far on one layout.
+pub(super) struct BestAttack {
+    pub results: Solved,
+    pub replay: Replay,
+    plan: Plan,
 }
 
 /// What a job has to say.
@@ -36,6 +46,8 @@ pub(super) struct Verdict {
 pub(super) struct News {
     pub warnings: Arc<Vec<String>>,
     pub verdict: Option<Arc<Verdict>>,
+    pub best: Option<Arc<BestAttack>>,
+    pub is_done: bool,
     pub error: Option<Error>,
 }
 
@@ -49,13 +61,15 @@ pub(super) struct Analyst {
     pub is_on: bool,
     /// The findings on the layout before this one.
     pub previous: Option<Findings>,
+    /// The latest best plan, on this layout or an earlier one.
+    plan: Option<Plan>,
     /// The job, and the revision and the setting of `is_on` that it is for.
     job: Option<(Arc<Job>, (u64, bool))>,
 }
 
 impl Default for Analyst {
     fn default() -> Self {
-        Self { is_on: true, previous: None, job: None }
+        Self { is_on: true, previous: None, plan: None, job: None }
     }
 }
 
@@ -66,7 +80,8 @@ impl Analyst {
 
     /// Stops an unfinished job. It starts afresh when the editor next shows.
     pub fn pause(&mut self) {
-        let is_done = self.news().verdict.is_some_and(|it| it.findings.raids == RAIDS);
+        let is_done = self.news().is_done;
+        self.plan = self.news().best.map(|best| best.plan.clone()).or(self.plan.take());
         if let Some((job, _)) = self.job.take_if(|_| !is_done) {
             job.stop.store(true, Ordering::Relaxed);
         }
@@ -83,12 +98,13 @@ impl Analyst {
         self.pause();
         let job = Arc::new(Job::default());
         let draft = document.draft().clone();
-        let raids = if self.is_on { RAIDS } else { 0 };
+        let is_on = self.is_on;
+        let plan = self.plan.clone();
         let settled = Instant::now() + SETTLING;
         self.job = Some((job.clone(), wanted));
         background.spawn(move |background| {
             std::thread::sleep(settled.saturating_duration_since(Instant::now()));
-            if let Err(error) = job.run(&draft, wall_cost, raids, background) {
+            if let Err(error) = job.run(&draft, wall_cost, is_on, plan, background) {
                 job.tell(background, |news| news.error = Some(error));
             }
         });
@@ -115,7 +131,8 @@ impl Job {
         &self,
         draft: &Draft,
         wall_cost: Option<WallCost>,
-        raids: u32,
+        is_on: bool,
+        mut plan: Option<Plan>,
         background: &Background,
     ) -> Result<(), Error> {
         if self.is_stopped() {
@@ -126,19 +143,29 @@ impl Job {
         self.tell(background, |news| {
             news.warnings = Arc::new(report.problems().iter().map(|it| it.message().to_owned()).collect())
         });
-        let (mut batch, mut shown) = (Batch::new(Arc::new(level), 0), None::<Arc<Verdict>>);
-        while batch.raids() < raids {
-            let done = batch.raids();
-            batch.run(done..(done + done.clamp(4, 100)).min(raids), || (), || self.is_stopped())?;
-            if self.is_stopped() {
-                break;
-            }
-            let findings = batch.findings();
-            let known = shown.as_ref().filter(|it| it.findings.best == findings.best).map(|it| it.best.clone());
-            let best = known.map_or_else(|| batch.best_replay(), Ok)?;
-            shown = Some(Arc::new(Verdict { findings, heats: Heat::ALL.map(|heat| Arc::new(batch.heat(heat))), best }));
-            self.tell(background, |news| news.verdict = shown.clone());
+        if !is_on {
+            return Ok(());
         }
+        let level = Arc::new(level);
+        let mut batch = Batch::new(level.clone(), 0);
+        for (seed, (effort, raids)) in (0..).zip(EFFORTS.into_iter().zip(RAIDS_BEFORE)) {
+            while batch.raids() < raids && !self.is_stopped() {
+                let done = batch.raids();
+                batch.run(done..(done + done.clamp(4, 100)).min(raids), || (), || self.is_stopped())?;
+                let verdict =
+                    Verdict { findings: batch.findings(), heats: Heat::ALL.map(|heat| Arc::new(batch.heat(heat))) };
+                self.tell(background, |news| news.verdict = Some(Arc::new(verdict)));
+            }
+            if self.is_stopped() {
+                return Ok(());
+            }
+            let solution =
+                Search { effort, seed, start: plan.take(), ..Search::default() }.run(&level, |_| !self.is_stopped())?;
+            let best = BestAttack { results: solution.results, replay: solution.replay(&level)?, plan: solution.plan };
+            plan = Some(best.plan.clone());
+            self.tell(background, |news| news.best = Some(Arc::new(best)));
+        }
+        self.tell(background, |news| news.is_done = true);
         Ok(())
     }
 }

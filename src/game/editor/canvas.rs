@@ -4,7 +4,7 @@ use bevy_egui::egui::*;
 
 use super::{
     Editor, EditorIo,
-    hand::{Ghost, Tool},
+    toolbox::{Ghost, Tool},
 };
 use crate::{
     game::{
@@ -21,28 +21,30 @@ use crate::{
 };
 
 pub(super) fn show(ui: &Ui, gestures: &Gestures, editor: &mut Editor, art: &mut Art, io: &mut EditorIo) {
-    let (ctx, size) = (ui.ctx(), editor.document.layout().size);
-    editor.view.steer(gestures, size, (4.0, 4.0), false, editor.hand.selection.is_empty());
+    let ctx = ui.ctx();
+    let size = editor.document.layout().size;
+    editor.view.steer(gestures, size, (4.0, 4.0), false, editor.toolbox.selection.is_empty());
     // Far outside the map, a stroke would be long for nothing.
-    let (view, limit) = (editor.view, vec2(size.width as f32, size.height as f32) * 2.0 + Vec2::splat(8.0));
+    let view = editor.view;
+    let limit = vec2(size.width as f32, size.height as f32) * 2.0 + Vec2::splat(8.0);
     let place = |at: Pos2| Place(view.place(at).0.clamp(Vec2::splat(-8.0), limit));
     for &touch in &gestures.touches {
         let outcome = match touch {
             Touch::Press(at) => {
-                editor.hand.press(place(at), ctx.input(|input| input.modifiers.shift), &mut editor.document)
+                editor.toolbox.press(place(at), ctx.input(|input| input.modifiers.shift), &mut editor.document)
             }
-            Touch::Release(at) => editor.hand.release(place(at), &mut editor.document),
+            Touch::Release(at) => editor.toolbox.release(place(at), &mut editor.document),
             Touch::Move(at) => {
-                editor.hand.drag_to(place(at), &mut editor.document);
+                editor.toolbox.drag_to(place(at), &mut editor.document);
                 Ok(())
             }
         };
         outcome.unwrap_or_else(|misfit| io.outbox.say(misfit));
     }
     if gestures.response.secondary_clicked() {
-        editor.hand.cancel();
+        editor.toolbox.cancel();
     }
-    let pointer = gestures.hover.or(ctx.pointer_latest_pos().filter(|_| editor.hand.is_dragging())).map(place);
+    let pointer = gestures.hover.or(ctx.pointer_latest_pos().filter(|_| editor.toolbox.is_dragging())).map(place);
     editor.overlay.probed = pointer.map(Place::point).filter(|&point| size.holds(point)).or(editor.overlay.probed);
 
     let mut stage = Stage::new(ui.painter(), view, art);
@@ -56,9 +58,11 @@ fn draw_level(
     wall_cost: Option<crate::lattice::WallCost>,
     is_pointed_at: bool,
 ) {
-    let (layout, rules, ctx) =
-        (editor.document.layout().clone(), editor.document.rules().clone(), stage.painter.ctx().clone());
-    let (layers, shows_zone) = (editor.overlay.layers, editor.inspector.shows_zone);
+    let layout = editor.document.layout().clone();
+    let rules = editor.document.rules().clone();
+    let ctx = stage.painter.ctx().clone();
+    let layers = editor.overlay.layers;
+    let shows_zone = editor.inspector.shows_zone;
     let opacity = if layers.numbers {
         GHOST
     } else if layers.fill == overlay::Fill::None {
@@ -68,19 +72,19 @@ fn draw_level(
     };
     let base = Base { opacity, ..Base::planned(&layout, &rules) };
     if !layers.covers_ground() {
-        editor.survey(&ctx, wall_cost).turf.draw(stage);
+        editor.derived(&ctx, wall_cost).turf.draw(stage);
         base.draw_ground(stage);
     }
     editor.with_subject(&ctx, wall_cost, |overlay, subject, _| overlay.draw_under(stage, subject));
     if shows_zone {
-        editor.survey(&ctx, wall_cost).turf.draw_zone(stage, 0.45);
+        editor.derived(&ctx, wall_cost).turf.draw_zone(stage, 0.45);
     }
     base.draw_upright(stage);
     stage.flush();
     let probes = is_pointed_at
         && editor.inspector.is_on_fields()
-        && editor.hand.tool == Tool::Select
-        && !editor.hand.is_dragging();
+        && editor.toolbox.tool == Tool::Select
+        && !editor.toolbox.is_dragging();
     editor.with_subject(&ctx, wall_cost, |overlay, subject, routes| {
         overlay.draw_over(stage, subject);
         routes.iter().for_each(|route| overlay::route(stage, route, subject.layout, subject.rules, (2.0, theme::SKY)));
@@ -92,28 +96,31 @@ fn draw_level(
 
 /// The mirror lines, the selection, and the ghost of what would be put down.
 fn draw_hand(stage: &mut Stage, editor: &Editor, pointer: Option<Place>) {
-    let (hand, layout, rules) = (&editor.hand, editor.document.layout(), editor.document.rules());
+    let toolbox = &editor.toolbox;
+    let layout = editor.document.layout();
+    let rules = editor.document.rules();
     let (width, height) = (layout.size.width as f32, layout.size.height as f32);
     let axes =
         [(Symmetry::X, [(width, 0.0), (width, 2.0 * height)]), (Symmetry::Y, [(0.0, height), (2.0 * width, height)])];
-    for (_, ends) in axes.into_iter().filter(|(axis, _)| [*axis, Symmetry::Both].contains(&hand.symmetry)) {
+    for (_, ends) in axes.into_iter().filter(|(axis, _)| [*axis, Symmetry::Both].contains(&toolbox.symmetry)) {
         stage.painter.line_segment(ends.map(|(x, y)| stage.view.screen(Place::new(x, y))), (1.5, theme::SKY));
     }
-    outline(stage, &layout.copy(&hand.selection), rules, theme::GOLD);
-    if let Some(area) = hand.marquee() {
+    outline(stage, &layout.copy(&toolbox.selection), rules, theme::GOLD);
+    if let Some(area) = toolbox.marquee() {
         stage.tiles(area, veil(theme::GOLD, 0.15), (1.5, theme::GOLD));
     }
     let Some(pointer) = pointer else { return };
-    let Some(Ghost { clip, outcome }) = hand.ghost(pointer, &editor.document) else {
+    let Some(Ghost { clip, outcome }) = toolbox.ghost(pointer, &editor.document) else {
         let under = TileBox::spanning(pointer.tile(), pointer.tile());
-        let colour = if hand.tool == Tool::Erase { theme::BAD } else { Color32::WHITE };
+        let colour = if toolbox.tool == Tool::Erase { theme::BAD } else { Color32::WHITE };
         outline(stage, &layout.copy(&layout.select(under, rules)), rules, colour);
         return stage.tiles(under, Color32::TRANSPARENT, (1.5, colour));
     };
     outline(stage, &clip, rules, if outcome.is_ok() { Color32::WHITE } else { theme::BAD });
     let tint = veil(if outcome.is_ok() { Color32::WHITE } else { theme::BAD }, 0.75);
     for placed in clip.buildings.iter().filter(|_| !stage.view.flat).collect::<Vec<_>>() {
-        let (rule, centre) = (&rules[placed.kind], placed.footprint(rules).centre());
+        let rule = &rules[placed.kind];
+        let centre = placed.footprint(rules).centre();
         let (picture, size) = stage.art.of_building(rule);
         ["body", "aim2"]
             .into_iter()
@@ -123,7 +130,8 @@ fn draw_hand(stage: &mut Stage, editor: &Editor, pointer: Option<Place>) {
             stage.ring(centre, range, Color32::TRANSPARENT, (1.5, tint));
         }
     }
-    let (wall, tiles) = (stage.art.built_in("wall"), clip.selection());
+    let wall = stage.art.built_in("wall");
+    let tiles = clip.selection();
     for &(tile, grade) in if stage.view.flat { &[][..] } else { &clip.walls } {
         let links = [tile.offset(1, 0), tile.offset(0, 1)].map(|next| tiles.contains(&next));
         wall_sprites(stage, wall, grade, links, Pose { tint, ..Pose::at(tile.centre()) });
@@ -138,7 +146,8 @@ fn outline(stage: &Stage, clip: &Clip, rules: &Rules, colour: Color32) {
 }
 
 pub(super) fn status_bar(ui: &mut Ui, editor: &Editor) {
-    let (layout, rules) = (editor.document.layout(), editor.document.rules());
+    let layout = editor.document.layout();
+    let rules = editor.document.rules();
     let mut parts = Vec::new();
     if let Some(point) = editor.overlay.probed.filter(|&point| layout.size.holds(point)) {
         let tile = point.tiles()[1];
@@ -152,7 +161,9 @@ pub(super) fn status_bar(ui: &mut Ui, editor: &Editor) {
         );
         parts.extend(under.walls.iter().map(|(_, grade)| format!("Wall, level {grade}")));
     }
-    parts.extend(Some(editor.hand.selection.len()).filter(|&count| count > 0).map(|count| format!("{count} selected")));
+    parts.extend(
+        Some(editor.toolbox.selection.len()).filter(|&count| count > 0).map(|count| format!("{count} selected")),
+    );
     let totals = format!(
         "{} buildings, {} walls",
         layout.structures(rules).count(),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy_egui::egui::*;
 
-use super::{Editor, EditorIo, hand::Tool};
+use super::{Editor, EditorIo, toolbox::Tool};
 use crate::{
     game::{
         hud::{
@@ -101,14 +101,14 @@ pub(super) fn keys(ctx: &Context, editor: &mut Editor, io: &mut EditorIo) {
 impl Editor {
     pub fn run(&mut self, command: Command, io: &mut EditorIo) {
         // Undoing in mid-stroke would have the rest of the stroke replace an older change.
-        let is_allowed = !self.hand.is_dragging() || command == Command::Cancel;
+        let is_allowed = !self.toolbox.is_dragging() || command == Command::Cancel;
         if let Some(Err(misfit)) = is_allowed.then(|| self.try_run(command, io)) {
             io.outbox.say(misfit);
         }
     }
 
     fn try_run(&mut self, command: Command, io: &mut EditorIo) -> Result<(), Misfit> {
-        let Self { document, files, hand, overlay, inspector, .. } = self;
+        let Self { document, files, toolbox, overlay, inspector, .. } = self;
         let rules = document.rules().clone();
         match command {
             Command::Save => files.save(document, io),
@@ -122,35 +122,37 @@ impl Editor {
                 } else {
                     document.redo()
                 }
-                hand.selection.clear();
+                toolbox.selection.clear();
                 if !Arc::ptr_eq(&rules, document.rules()) {
-                    *hand = Default::default();
+                    *toolbox = Default::default();
                 }
             }
             Command::Cut => {
-                hand.copy(document);
-                hand.delete(document);
+                toolbox.copy(document);
+                toolbox.delete(document);
             }
-            Command::Copy => hand.copy(document),
-            Command::Paste => hand.paste(),
-            Command::Delete => hand.delete(document),
+            Command::Copy => toolbox.copy(document),
+            Command::Paste => toolbox.paste(),
+            Command::Delete => toolbox.delete(document),
             Command::SelectAll => {
-                (hand.tool, hand.selection) =
+                (toolbox.tool, toolbox.selection) =
                     (Tool::Select, document.layout().select(document.layout().size.tiles(), &rules))
             }
-            Command::Cancel => hand.cancel(),
-            Command::Turn(turn) => hand.turn(turn, document)?,
-            Command::Nudge(x, y) => hand.reshape(document, |clip| clip.mapped(&rules, |tile| tile.offset(x, y)))?,
-            Command::SetGrade(grade) => hand.set_grade(grade, document)?,
+            Command::Cancel => toolbox.cancel(),
+            Command::Turn(turn) => toolbox.turn(turn, document)?,
+            Command::Nudge(x, y) => toolbox.reshape(document, |clip| clip.mapped(&rules, |tile| tile.offset(x, y)))?,
+            Command::SetGrade(grade) => toolbox.set_grade(grade, document)?,
             Command::Regrade(steps) => {
-                hand.grade = Grade::clamped(hand.grade.number() + steps);
-                hand.reshape(document, |clip| clip.regraded(steps))?;
+                toolbox.grade = Grade::clamped(toolbox.grade.number() + steps);
+                toolbox.reshape(document, |clip| clip.regraded(steps))?;
             }
             Command::Take(tool) => {
-                hand.selection.retain(|_| tool == Tool::Select);
-                hand.tool = tool;
+                toolbox.selection.retain(|_| tool == Tool::Select);
+                toolbox.tool = tool;
             }
-            Command::NextSymmetry => hand.symmetry = SYMMETRIES[(hand.symmetry as usize + 1) % SYMMETRIES.len()].0,
+            Command::NextSymmetry => {
+                toolbox.symmetry = SYMMETRIES[(toolbox.symmetry as usize + 1) % SYMMETRIES.len()].0
+            }
             Command::ToggleField => {
                 overlay.layers = if overlay.layers == Layers::NONE { Layers::USUAL } else { Layers::NONE };
                 inspector.show_fields();
@@ -166,8 +168,8 @@ impl Editor {
 
 pub(super) fn toolbar(ui: &mut Ui, editor: &mut Editor, io: &mut EditorIo) {
     let (can_undo, can_redo) = editor.document.can_travel();
-    let has_selection = !editor.hand.selection.is_empty();
-    let can_turn = has_selection || matches!(editor.hand.tool, Tool::Paste(_));
+    let has_selection = !editor.toolbox.selection.is_empty();
+    let can_turn = has_selection || matches!(editor.toolbox.tool, Tool::Paste(_));
     let groups: [&[(&str, &str, bool, Command)]; 4] = [
         &[
             ("Menu", "Leave the editor", true, Command::Leave),
@@ -196,7 +198,8 @@ pub(super) fn toolbar(ui: &mut Ui, editor: &mut Editor, io: &mut EditorIo) {
             if theme::sized_button(ui, "Playtest (P)", Tone::Go, vec2(130.0, 32.0)).clicked() {
                 editor.run(Command::Playtest, io);
             }
-            ui.allocate_ui_with_layout(vec2(ui.available_width(), 32.0), Layout::left_to_right(Align::Center), |ui| {
+            let row = Layout::left_to_right(Align::Center).with_main_wrap(true);
+            ui.allocate_ui_with_layout(vec2(ui.available_width(), 32.0), row, |ui| {
                 ui.spacing_mut().item_spacing.x = 4.0;
                 for group in groups {
                     for (label, tip, is_enabled, command) in group {

@@ -87,7 +87,8 @@ impl Files {
     }
 
     pub fn ask_before(&mut self, go: Go) {
-        (self.leaving, self.question) = (Some(go), Some(Question::Leave));
+        self.leaving = Some(go);
+        self.question = Some(Question::Leave);
     }
 
     /// Takes in saves made from outside, and has unsaved work kept.
@@ -154,7 +155,8 @@ impl Files {
         let is_new_file = document.path() != Some(path) || !path.exists();
         match document.save(path, overwrite) {
             Ok(()) => {
-                (self.in_conflict, self.file_error) = (false, None);
+                self.in_conflict = false;
+                self.file_error = None;
                 self.keep(document);
                 if is_new_file {
                     self.attach(document, Some(path), false, io);
@@ -254,7 +256,9 @@ impl Files {
             (Question::Recover(_), _) => self.recovery.iter().for_each(RecoveryWriter::discard),
             (Question::Overwrite, 0) => self.save_as(document),
             (Question::Overwrite, 1) => {
-                document.path().map(PathBuf::from).into_iter().for_each(|path| self.write(&path, true, document, io))
+                if let Some(path) = document.path().map(PathBuf::from) {
+                    self.write(&path, true, document, io);
+                }
             }
             (Question::Leave, 0) => self.save(document, io),
             (Question::Leave, 1) => {

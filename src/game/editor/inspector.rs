@@ -4,21 +4,13 @@ use std::sync::Arc;
 
 use bevy_egui::egui::*;
 
-use super::{
-    Editor, EditorIo,
-    analyst::{News, RAIDS, Verdict},
-    squads,
-};
+use super::{Editor, EditorIo, analyst::News, findings::analysis_tab, squads};
 use crate::{
-    analysis::{Estimate, Heat},
-    game::{
-        hud::theme::{self, Tone},
-        messages::Go,
-        overlay::Fill,
-    },
+    analysis::Heat,
+    game::{hud::theme, overlay::Fill},
     lattice::{MAX_SIDE, Point, WallCost},
     level::{Layout as LevelLayout, MAX_TITLE, Placed},
-    rules::Grade,
+    rules::{Grade, Ticks},
     source::shown,
 };
 
@@ -38,7 +30,7 @@ pub(super) struct Inspector {
     tab: Tab,
     pub shows_routes: bool,
     pub shows_zone: bool,
-    heat: Option<Heat>,
+    pub heat: Option<Heat>,
     /// The heat map that the overlay has been given.
     shown_heat: Option<Arc<crate::lattice::Grid<Point, f32>>>,
     /// The widget and the revision of the latest change, so that typing a word is one step to undo.
@@ -64,7 +56,7 @@ pub(super) fn panel(ui: &mut Ui, editor: &mut Editor, io: &mut EditorIo) {
             if let Some(verdict) = &news.verdict {
                 let stars = format!("{:.1} stars", verdict.findings.mean_stars.mean);
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                    ui.colored_label(theme::GOLD, stars).on_hover_text("The automatic attacker's mean")
+                    ui.colored_label(theme::GOLD, stars).on_hover_text("A careless attacker's mean")
                 });
             }
         });
@@ -86,8 +78,11 @@ pub(super) fn panel(ui: &mut Ui, editor: &mut Editor, io: &mut EditorIo) {
 }
 
 fn level_tab(ui: &mut Ui, editor: &mut Editor, io: &mut EditorIo, news: &News) {
-    let (old, rules) = (editor.document.layout().clone(), editor.document.rules().clone());
-    let (mut layout, mut size, mut border) = (LevelLayout::clone(&old), old.size, old.border);
+    let old = editor.document.layout().clone();
+    let rules = editor.document.rules().clone();
+    let mut layout = LevelLayout::clone(&old);
+    let mut size = old.size;
+    let mut border = old.border;
     Grid::new("settings").num_columns(2).show(ui, |ui| {
         ui.label("Name");
         text_box(ui, &mut layout.name, 1);
@@ -109,17 +104,22 @@ fn level_tab(ui: &mut Ui, editor: &mut Editor, io: &mut EditorIo, news: &News) {
             }
         });
         ui.end_row();
+        ui.label("Time limit");
+        let mut seconds = layout.time_limit.seconds();
+        ui.add(DragValue::new(&mut seconds).range(1.0..=LevelLayout::LONGEST_TIME_LIMIT.seconds()).suffix(" s"));
+        layout.time_limit = Ticks::from_seconds(seconds);
+        ui.end_row();
         ui.label("Wall cost");
         ui.horizontal(|ui| {
-            let (mut by_level, mut cost) =
-                (layout.wall_cost.is_none(), layout.wall_cost.unwrap_or(rules.wall_cost[Grade::default()]).get());
+            let mut by_level = layout.wall_cost.is_none();
+            let mut cost = layout.wall_cost.unwrap_or(rules.wall_cost[Grade::default()]).get();
             ui.checkbox(&mut by_level, "By level");
             ui.add_enabled(!by_level, DragValue::new(&mut cost).range(WallCost::RANGE));
             layout.wall_cost = WallCost::new(cost).filter(|_| !by_level);
         });
     });
     let is_selected =
-        |placed: &&mut Placed| editor.hand.selection.len() == 1 && editor.hand.selection.contains(&placed.at);
+        |placed: &&mut Placed| editor.toolbox.selection.len() == 1 && editor.toolbox.selection.contains(&placed.at);
     if let Some(placed) = layout.buildings.iter_mut().find(is_selected).filter(|it| rules[it.kind].trap().is_none()) {
         theme::section(ui, &format!("Garrison of the {}", rules[placed.kind].label.noun()));
         squads::garrison(ui, &mut placed.garrison, &rules);
@@ -164,83 +164,4 @@ fn fields_tab(ui: &mut Ui, editor: &mut Editor, io: &mut EditorIo) {
         theme::section(ui, "Point");
         overlay.probe_panel(ui, subject);
     });
-}
-
-fn analysis_tab(ui: &mut Ui, editor: &mut Editor, io: &mut EditorIo, news: &News) {
-    ui.checkbox(&mut editor.analyst.is_on, "Raid the level after each change");
-    let Some(Verdict { findings, best, .. }) = news.verdict.as_deref() else {
-        let waiting = if editor.analyst.is_on { "Raiding.." } else { "" };
-        ui.weak(news.error.as_ref().map_or(waiting.into(), ToString::to_string));
-        return;
-    };
-    ui.add(
-        ProgressBar::new(findings.raids as f32 / RAIDS as f32)
-            .text(format!("{} of {RAIDS} raids", findings.raids))
-            .corner_radius(6),
-    );
-    let before = editor.analyst.previous.as_ref();
-    Grid::new("means").show(ui, |ui| {
-        estimate(ui, "Stars", findings.mean_stars, before.map(|it| it.mean_stars), 2);
-        estimate(ui, "Destroyed, %", findings.destruction, before.map(|it| it.destruction), 1);
-    });
-    for (stars, percent) in findings.star_percent.iter().enumerate() {
-        let label = format!("{stars} star{}: {:.0}%", if stars == 1 { "" } else { "s" }, percent.mean);
-        ui.add(
-            ProgressBar::new(percent.mean as f32 / 100.0)
-                .text(label)
-                .desired_height(17.0)
-                .corner_radius(4)
-                .fill(Color32::from_rgb(170, 120, 20)),
-        );
-    }
-    if theme::sized_button(ui, "Watch the best attack", Tone::Plain, vec2(ui.available_width(), 36.0)).clicked() {
-        io.outbox.go(Go::Watch(Box::new(best.clone())));
-    }
-    theme::section(ui, "Heat map");
-    ui.horizontal(|ui| {
-        for (heat, name) in [None].into_iter().chain(Heat::ALL.map(Some)).zip(["Off", "Traffic", "Deaths", "Breaches"])
-        {
-            if ui.selectable_value(&mut editor.inspector.heat, heat, name).changed() {
-                editor.overlay.layers.fill = if heat.is_some() { Fill::Amounts } else { Fill::None };
-            }
-        }
-    });
-    if editor.inspector.heat.is_some() {
-        editor.overlay.legend(ui);
-    }
-    ui.spacing_mut().item_spacing.y = 2.0;
-    theme::section(ui, "Weak points");
-    if let Some(side) = findings.weakest_side {
-        let doubt = if findings.sides_differ { "" } else { ", but not clearly" };
-        ui.label(format!("The {} side is weakest{doubt}.", side.name())).on_hover_text("As seen in the top-down view");
-    }
-    findings
-        .breached_walls
-        .iter()
-        .take(3)
-        .for_each(|it| _ = ui.label(format!("The wall at {:?} falls in {:.0}% of raids.", it.at, it.percent)));
-    for idle in findings.idle_defences.iter().take(4) {
-        ui.label(format!("The {} at {:?} hardly fires.", idle.kind.replace('_', " "), idle.at));
-    }
-}
-
-/// A row with a mean, its margin, and the change since the previous layout, coloured if it is beyond chance.
-fn estimate(ui: &mut Ui, name: &str, now: Estimate, before: Option<Estimate>, places: usize) {
-    ui.label(name);
-    ui.colored_label(
-        theme::GOLD,
-        format!("{:.places$} ± {:.places$}", now.mean, (now.high - now.mean).max(now.mean - now.low)),
-    );
-    if let Some(before) = before {
-        let colour = if now.high < before.low {
-            theme::GOOD
-        } else if now.low > before.high {
-            theme::BAD
-        } else {
-            theme::FAINT
-        };
-        ui.colored_label(colour, format!("{:+.places$}", now.mean - before.mean))
-            .on_hover_text("Since the previous layout; green is harder to raid");
-    }
-    ui.end_row();
 }

@@ -3,12 +3,13 @@
 mod analyst;
 mod canvas;
 mod commands;
+mod derived;
 mod files;
-mod hand;
+mod findings;
 mod inspector;
 mod palette;
 mod squads;
-mod survey;
+mod toolbox;
 
 use std::{path::PathBuf, sync::Arc};
 
@@ -16,7 +17,7 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_egui::EguiPrimaryContextPass;
 
 pub use self::commands::Command;
-use self::{analyst::Analyst, files::Files, hand::Hand, inspector::Inspector, survey::Survey};
+use self::{analyst::Analyst, derived::Derived, files::Files, inspector::Inspector, toolbox::Toolbox};
 use super::{
     hud::{Backdrop, Gestures, Paint, RootUi, WindowTitle, theme},
     messages::{Background, Go, Menu, Navigation, Outbox, Screen, Trip},
@@ -40,12 +41,12 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource)]
 pub struct Editor {
     pub document: Document,
-    hand: Hand,
+    toolbox: Toolbox,
     files: Files,
     inspector: Inspector,
     view: View,
     overlay: Overlay,
-    survey: Option<Survey>,
+    derived: Option<Derived>,
     analyst: Analyst,
 }
 
@@ -69,11 +70,11 @@ impl Editor {
         Ok(Self {
             files: Files::new(&document, path.as_deref(), io),
             document,
-            hand: Hand::default(),
+            toolbox: Toolbox::default(),
             inspector: Inspector::default(),
             view: View::default(),
             overlay: Overlay::new(Layers::NONE),
-            survey: None,
+            derived: None,
             analyst: Analyst::default(),
         })
     }
@@ -112,12 +113,12 @@ fn open_or_close(mut commands: Commands, mut trip: ResMut<Trip>, editor: Option<
 }
 
 fn follow_files(mut editor: ResMut<Editor>, mut rules_changes: MessageReader<RulesChanged>, mut io: EditorIo) {
-    let Editor { files, document, hand, .. } = &mut *editor;
+    let Editor { files, document, toolbox, .. } = &mut *editor;
     let rules = document.rules().clone();
     files.follow(document, rules_changes.read().count() > 0, &mut io);
     if !Arc::ptr_eq(&rules, document.rules()) {
         // What is in hand names kinds by their place in the old rules.
-        *hand = Hand::default();
+        *toolbox = Toolbox::default();
     }
 }
 

@@ -5,7 +5,7 @@ use bevy_egui::egui::*;
 use super::{
     Editor, EditorIo,
     commands::{Command, SYMMETRIES},
-    hand::Tool,
+    toolbox::Tool,
 };
 use crate::game::{
     hud::{theme, widgets},
@@ -22,7 +22,7 @@ pub(super) fn panel(ui: &mut Ui, editor: &mut Editor, art: &mut Art, io: &mut Ed
             let mut tools = |ui: &mut Ui, tools: &[(Tool, &str, &str)]| {
                 ui.columns(tools.len(), |columns| {
                     for (ui, (tool, name, key)) in columns.iter_mut().zip(tools) {
-                        let button = Button::new(*name).selected(editor.hand.tool == *tool);
+                        let button = Button::new(*name).selected(editor.toolbox.tool == *tool);
                         if ui.add_sized([ui.available_width(), 26.0], button).on_hover_text(*key).clicked() {
                             command = Some(Command::Take(tool.clone()));
                         }
@@ -39,23 +39,24 @@ pub(super) fn panel(ui: &mut Ui, editor: &mut Editor, art: &mut Art, io: &mut Ed
             theme::section(ui, "Walls");
             tools(ui, &[(Tool::Brush, "Brush", "B"), (Tool::Line, "Line", "L"), (Tool::Rectangle, "Rect", "O")]);
             ui.add_space(4.0);
-            let mut grade = editor.hand.grade;
+            let mut grade = editor.toolbox.grade;
             if widgets::grade_picker(ui, &mut grade) {
                 command = Some(Command::SetGrade(grade));
             }
             ui.horizontal(|ui| {
-                (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (2.0, 5.0);
+                ui.spacing_mut().item_spacing.x = 2.0;
+                ui.spacing_mut().button_padding.x = 5.0;
                 ui.label("Mirror ").on_hover_text("M: draws and erases on both sides of the map's middle");
                 SYMMETRIES
                     .into_iter()
-                    .for_each(|(symmetry, name)| _ = ui.selectable_value(&mut editor.hand.symmetry, symmetry, name));
+                    .for_each(|(symmetry, name)| _ = ui.selectable_value(&mut editor.toolbox.symmetry, symmetry, name));
             });
             theme::section(ui, "Buildings and traps");
             let rules = editor.document.rules().clone();
             ui.horizontal_wrapped(|ui| {
                 for (kind, rule) in rules.buildings() {
                     let (rect, response) = ui.allocate_exact_size(TILE, Sense::CLICK);
-                    let is_held = editor.hand.tool == Tool::Build(kind);
+                    let is_held = editor.toolbox.tool == Tool::Build(kind);
                     let fill = if is_held || response.hovered() {
                         Color32::from_rgb(126, 196, 78)
                     } else {
@@ -68,7 +69,7 @@ pub(super) fn panel(ui: &mut Ui, editor: &mut Editor, art: &mut Art, io: &mut Ed
                         if is_held { (3.0, theme::GOLD) } else { (1.5, theme::OUTLINE) },
                         StrokeKind::Inside,
                     );
-                    art.miniature(&ui.painter().with_clip_rect(rect), rule, editor.hand.grade, rect.shrink(2.0));
+                    art.miniature(&ui.painter().with_clip_rect(rect), rule, editor.toolbox.grade, rect.shrink(2.0));
                     if response.on_hover_text(format!("{}, {1} by {1} tiles", rule.label.title(), rule.size)).clicked()
                     {
                         command = Some(Command::Take(Tool::Build(kind)));

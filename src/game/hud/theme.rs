@@ -38,12 +38,17 @@ pub fn apply(ctx: &Context) {
         style.interaction.selectable_labels = false;
         style.interaction.tooltip_delay = 0.25;
         let visuals = &mut style.visuals;
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, WELL);
-        (visuals.window_stroke, visuals.window_corner_radius) = (Stroke::new(2.0, OUTLINE), 12.into());
-        (visuals.window_shadow, visuals.popup_shadow) = (Shadow::NONE, Shadow::NONE);
-        (visuals.weak_text_color, visuals.faint_bg_color) = (Some(FAINT), WELL);
-        (visuals.selection.bg_fill, visuals.selection.stroke) =
-            (Color32::from_rgb(44, 116, 200), Stroke::new(1.0, Color32::WHITE));
+        visuals.panel_fill = PANEL;
+        visuals.window_fill = PANEL;
+        visuals.extreme_bg_color = WELL;
+        visuals.window_stroke = Stroke::new(2.0, OUTLINE);
+        visuals.window_corner_radius = 12.into();
+        visuals.window_shadow = Shadow::NONE;
+        visuals.popup_shadow = Shadow::NONE;
+        visuals.weak_text_color = Some(FAINT);
+        visuals.faint_bg_color = WELL;
+        visuals.selection.bg_fill = Color32::from_rgb(44, 116, 200);
+        visuals.selection.stroke = Stroke::new(1.0, Color32::WHITE);
         visuals.slider_trailing_fill = true;
         // A blinking cursor would keep an idle window drawing.
         visuals.text_cursor.blink = false;
@@ -56,10 +61,13 @@ pub fn apply(ctx: &Context) {
             (&mut widgets.open, lit),
         ];
         for (state, fill) in states {
-            (state.bg_fill, state.weak_bg_fill, state.fg_stroke.color, state.corner_radius) =
-                (fill, fill, TEXT, 4.into());
+            state.bg_fill = fill;
+            state.weak_bg_fill = fill;
+            state.fg_stroke.color = TEXT;
+            state.corner_radius = 4.into();
         }
-        (widgets.noninteractive.fg_stroke.color, widgets.noninteractive.bg_stroke.color) = (TEXT, CONTROL);
+        widgets.noninteractive.fg_stroke.color = TEXT;
+        widgets.noninteractive.bg_stroke.color = CONTROL;
     });
 }
 
@@ -138,7 +146,8 @@ pub fn section(ui: &mut Ui, title: &str) {
 /// Text with a dark edge, to read on any ground.
 pub fn outlined(painter: &Painter, at: Pos2, anchor: Align2, text: &str, size: f32, colour: Color32) -> Rect {
     let galley = painter.layout_no_wrap(text.into(), FontId::proportional(size), Color32::PLACEHOLDER);
-    let (rect, edge) = (anchor.anchor_size(at, galley.size()), (size / 14.0).clamp(1.0, 2.5));
+    let rect = anchor.anchor_size(at, galley.size());
+    let edge = (size / 14.0).clamp(1.0, 2.5);
     for (x, y) in [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (0.0, 1.6)] {
         painter.galley(rect.min + vec2(x, y) * edge, galley.clone(), OUTLINE);
     }
@@ -178,8 +187,8 @@ pub fn slab(ui: &mut Ui, tone: Tone, size: Vec2) -> (Response, Rect) {
     };
     let colour =
         colour.lerp_to_gamma(Color32::WHITE, if response.hovered() || response.has_focus() { 0.16 } else { 0.0 });
-    let (radius, depth) =
-        ((size.y * 0.25).min(12.0), if response.is_pointer_button_down_on() { 1.0 } else { size.y * 0.09 });
+    let radius = (size.y * 0.25).min(12.0);
+    let depth = if response.is_pointer_button_down_on() { 1.0 } else { size.y * 0.09 };
     let face = rect.shrink(2.0).with_max_y(rect.max.y - 2.0 - depth);
     let painter = ui.painter();
     painter.rect(rect, radius, colour.lerp_to_gamma(OUTLINE, 0.45), Stroke::new(2.0, OUTLINE), StrokeKind::Inside);

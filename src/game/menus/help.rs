@@ -81,7 +81,7 @@ fn show(
         ui.set_width((ctx.content_rect().width() - 80.0).clamp(100.0, 830.0));
         ui.heading("Keys and settings");
         ui.label(
-            "Half the buildings, the town hall and all the buildings earn a star each. A raid lasts three minutes.",
+            "Half the buildings, the town hall and all the buildings earn a star each. The clock starts with your first troop.",
         );
         let room = ctx.content_rect().size() - vec2(80.0, 220.0);
         ScrollArea::both().max_width(room.x).max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {

@@ -61,7 +61,8 @@ pub(super) fn show(
 fn card(ui: &mut Ui, art: &mut Art, exhibit: &Exhibit, stars: u8, number: usize, is_next: bool, width: f32) -> bool {
     let (rect, response) = ui.allocate_exact_size(vec2(width, width * 0.6 + 56.0), Sense::click());
     if ui.is_rect_visible(rect) {
-        let (painter, picture) = (ui.painter(), rect.shrink(6.0).with_max_y(rect.bottom() - 56.0));
+        let painter = ui.painter();
+        let picture = rect.shrink(6.0).with_max_y(rect.bottom() - 56.0);
         let edge = if response.hovered() || response.has_focus() {
             Color32::WHITE
         } else if is_next {

@@ -26,7 +26,8 @@ pub(super) fn show(
     mut gallery: ResMut<Gallery>,
     mut picker: Local<Picker<()>>,
 ) {
-    let (ctx, window) = (ui.ctx(), ui.max_rect());
+    let ctx = ui.ctx();
+    let window = ui.max_rect();
     let exhibits = gallery.exhibits(ctx);
     if let Some(last) = exhibits.last() {
         let mut view = View::showing(window, last.level.layout.size, 1.45);

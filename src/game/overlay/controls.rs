@@ -126,12 +126,15 @@ impl Overlay {
     pub fn tools_panel(&mut self, ui: &mut Ui, subject: &Subject, outbox: &mut Outbox) {
         ui.horizontal(|ui| {
             if ui.button("Watch it fill").on_hover_text("See the distances spread outward from the goals").clicked() {
-                (self.wave, self.wave_runs, self.layers.fill) = (Some(0.0), true, Fill::Distance);
+                self.wave = Some(0.0);
+                self.wave_runs = true;
+                self.layers.fill = Fill::Distance;
             }
             let mut part = self.wave.unwrap_or(1.0);
             ui.spacing_mut().slider_width = ui.available_width() - 4.0;
             if ui.add(Slider::new(&mut part, 0.0..=1.0).show_value(false)).changed() {
-                (self.wave, self.wave_runs) = (Some(part).filter(|&part| part < 1.0), false);
+                self.wave = Some(part).filter(|&part| part < 1.0);
+                self.wave_runs = false;
             }
         });
         let noun = self.troop(subject.rules).map(|kind| subject.rules[kind].label.noun()).unwrap_or_default();

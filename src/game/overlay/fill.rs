@@ -39,10 +39,13 @@ pub fn colours(
     made: Made,
     amounts: Option<&Grid<Point, f32>>,
 ) -> (Grid<Point, Color32>, f32) {
-    let (lookup, size, layers) = (&subject.lookup, subject.layout.size, made.layers);
+    let lookup = &subject.lookup;
+    let size = subject.layout.size;
+    let layers = made.layers;
     let table = |scale: Scale| -> [Color32; 256] { std::array::from_fn(|step| rgb(scale.colour(step as f32 / 255.0))) };
     let by_amount = |amounts: &Grid<Point, f32>| {
-        let (most, table) = (amounts.values().iter().copied().fold(0.0, f32::max), table(Scale::Amount));
+        let most = amounts.values().iter().copied().fold(0.0, f32::max);
+        let table = table(Scale::Amount);
         let colour = |fraction: f32| veil(table[(fraction * 255.0) as usize], (0.35 + fraction).min(0.92));
         let shown = |point| amounts.get(point).filter(|&amount| amount > 0.0);
         (
@@ -54,7 +57,8 @@ pub fn colours(
     };
     let (mut colours, most) = match (layers.fill, amounts) {
         (Fill::Distance, _) => {
-            let (table, top) = (table(Scale::Distance), distances.scale_top(lookup.terrain));
+            let table = table(Scale::Distance);
+            let top = distances.scale_top(lookup.terrain);
             let colour = |distance: u32| table[(distance.min(top) * 255 / top) as usize];
             (Grid::from_fn(size, |point| distances.values[point].map_or(rgb(BODY), colour)), top as f32)
         }

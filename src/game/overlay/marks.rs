@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{epaint::Vertex, *};
 
-use super::{Picture, Subject};
+use super::{Painted, Subject};
 use crate::{
     field::Action,
     game::{
@@ -37,7 +37,8 @@ impl Digits {
         let quad = |galley: &std::sync::Arc<Galley>| {
             Some(galley.rows.first()?.visuals.mesh.vertices.first_chunk::<4>()?.each_ref().map(normalised))
         };
-        let (zero, pixels_per_point) = (&galleys[0], painter.pixels_per_point());
+        let zero = &galleys[0];
+        let pixels_per_point = painter.pixels_per_point();
         let size = vec2((zero.size().x * pixels_per_point).round() / pixels_per_point, zero.mesh_bounds.height());
         Self {
             quads: galleys.iter().filter_map(quad).collect(),
@@ -54,7 +55,8 @@ impl Digits {
         let corner = (corner * self.pixels_per_point).round() / self.pixels_per_point;
         for place in (0..count).rev() {
             let Some(quad) = self.quads.get(number as usize % 10) else { return };
-            let (first, shift) = (mesh.vertices.len() as u32, corner + vec2(place as f32 * self.size.x, 0.0));
+            let first = mesh.vertices.len() as u32;
+            let shift = corner + vec2(place as f32 * self.size.x, 0.0);
             mesh.vertices.extend(quad.map(|vertex| Vertex { pos: vertex.pos + shift, color, ..vertex }));
             mesh.indices.extend([0, 1, 2, 2, 1, 3].map(|corner| first + corner));
             number /= 10;
@@ -74,8 +76,10 @@ fn thinning(stage: &Stage, label: Vec2) -> i32 {
     (room / stage.view.stride()).ceil().max(1.0) as i32
 }
 
-pub(super) fn numbers_and_arrows(stage: &Stage, picture: &Picture, subject: &Subject) {
-    let (layers, lookup, stride) = (picture.made.layers, &subject.lookup, stage.view.stride());
+pub(super) fn numbers_and_arrows(stage: &Stage, picture: &Painted, subject: &Subject) {
+    let layers = picture.made.layers;
+    let lookup = &subject.lookup;
+    let stride = stage.view.stride();
     let digits =
         Digits::new(&stage.painter, (stride * if stage.view.flat { 0.4 } else { 0.36 }).clamp(11.0, 26.0).round());
     let small = Digits::new(&stage.painter, 10.0);
@@ -92,7 +96,8 @@ pub(super) fn numbers_and_arrows(stage: &Stage, picture: &Picture, subject: &Sub
         else {
             continue;
         };
-        let (at, [red, green, blue, alpha]) = (stage.view.screen(point), picture.colours[point].to_array());
+        let at = stage.view.screen(point);
+        let [red, green, blue, alpha] = picture.colours[point].to_array();
         let ink = if alpha < 200 { Color32::BLACK } else { rgb(Scale::ink([red, green, blue])) };
         if layers.numbers {
             match lookup.terrain.ground(point) {
@@ -118,7 +123,8 @@ pub(super) fn numbers_and_arrows(stage: &Stage, picture: &Picture, subject: &Sub
             let half = vec2(digits.size.x * digit_count(distance) as f32, digits.size.y) / 2.0 + Vec2::splat(1.5);
             let (start, length) =
                 if layers.numbers { ((half / along.abs()).min_elem(), length) } else { (-length * 0.9, length * 1.8) };
-            let (base, first) = (at + along * start, mesh.vertices.len() as u32);
+            let base = at + along * start;
+            let first = mesh.vertices.len() as u32;
             let wing = along.rot90() * (length * 0.45).min(4.5);
             [base + along * length, base + wing, base - wing]
                 .into_iter()
@@ -138,8 +144,9 @@ pub(super) fn contour_interval(largest: u32) -> u32 {
 }
 
 /// Marching squares, with at most one line through a square so that a wall's cliff stays one line.
-pub(super) fn contours(stage: &Stage, picture: &Picture, size: Size) {
-    let (every, interval) = (thinning(stage, Vec2::splat(5.0)), contour_interval(picture.distances.largest));
+pub(super) fn contours(stage: &Stage, picture: &Painted, size: Size) {
+    let every = thinning(stage, Vec2::splat(5.0));
+    let interval = contour_interval(picture.distances.largest);
     let mut mesh = Mesh::default();
     for point in stage.view.points(size, every) {
         let corners = [(0, 0), (every, 0), (every, every), (0, every)].map(|(x, y)| point.offset(x, y));
@@ -156,7 +163,8 @@ pub(super) fn contours(stage: &Stage, picture: &Picture, size: Size) {
         };
         let mut crossings = (0..4).filter_map(crossing);
         while let Some((from, to)) = crossings.next().zip(crossings.next()) {
-            let (side, first) = ((to - from).normalized().rot90() * 0.7, mesh.vertices.len() as u32);
+            let side = (to - from).normalized().rot90() * 0.7;
+            let first = mesh.vertices.len() as u32;
             [from + side, from - side, to + side, to - side]
                 .into_iter()
                 .for_each(|it| mesh.colored_vertex(it, veil(theme::OUTLINE, 0.8)));

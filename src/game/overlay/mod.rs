@@ -89,7 +89,7 @@ struct Made {
     wave: Option<u32>,
 }
 
-struct Picture {
+struct Painted {
     made: Made,
     distances: Distances,
     /// The colour of each point.
@@ -111,7 +111,7 @@ pub struct Overlay {
     wave_runs: bool,
     /// The point last under the pointer.
     pub probed: Option<Point>,
-    picture: Option<Picture>,
+    picture: Option<Painted>,
     explained: Option<probe::Explained>,
     export: Picker<controls::Export>,
 }
@@ -145,7 +145,8 @@ impl Overlay {
 
     /// Gives [`Fill::Amounts`] something to show, and says what it counts.
     pub fn set_amounts(&mut self, amounts: Option<(Arc<Grid<Point, f32>>, &'static str)>) {
-        (self.amounts, self.picture) = (amounts, None);
+        self.amounts = amounts;
+        self.picture = None;
     }
 
     /// The point whose region's field wall breakers are shown.
@@ -165,7 +166,7 @@ impl Overlay {
                 let distances = old.map_or_else(|| Distances::of(subject.lookup.field), |old| old.distances);
                 let (colours, most) =
                     fill::colours(subject, &distances, made, self.amounts.as_ref().map(|(grid, _)| &**grid));
-                Picture { made, texture: fill::texture(ctx, subject.layout.size, &colours), distances, colours, most }
+                Painted { made, texture: fill::texture(ctx, subject.layout.size, &colours), distances, colours, most }
             }
         });
     }

@@ -42,7 +42,9 @@ impl Overlay {
             ui.weak("Hover over the map to see a point's distance, its neighbours and the route from it.");
             return;
         };
-        let (point, lookup, last) = (*point, &subject.lookup, subject.layout.size.tiles().max);
+        let point = *point;
+        let lookup = &subject.lookup;
+        let last = subject.layout.size.tiles().max;
         let tile = point.tiles()[1];
         let ground = match lookup.terrain.ground(point) {
             Ground::Open => "open".into(),

@@ -85,7 +85,7 @@ pub(super) fn show(
                     ui.horizontal(|ui| {
                         ui.spacing_mut().item_spacing.x = 6.0;
                         for (index, &squad) in cards.iter().enumerate() {
-                            let look = Look {
+                            let look = CardStyle {
                                 size,
                                 index,
                                 is_chosen: index == hand.card,
@@ -117,7 +117,7 @@ fn ready_ability(playback: &Playback, card: &Squad) -> Option<TroopKind> {
 }
 
 #[derive(Clone, Copy)]
-struct Look {
+struct CardStyle {
     size: Vec2,
     /// Its place in the row.
     index: usize,
@@ -126,11 +126,12 @@ struct Look {
     has_ability: bool,
 }
 
-fn card(ui: &mut Ui, art: &mut Art, squad: Squad, rules: &Rules, look: Look) -> Response {
-    let Look { size, index, is_chosen, has_ability } = look;
+fn card(ui: &mut Ui, art: &mut Art, squad: Squad, rules: &Rules, look: CardStyle) -> Response {
+    let CardStyle { size, index, is_chosen, has_ability } = look;
     let is_spent = squad.count == 0 && !has_ability;
     let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK);
-    let (painter, unit) = (ui.painter(), size.x / CARD.x);
+    let painter = ui.painter();
+    let unit = size.x / CARD.x;
     let fill = match squad.unit {
         _ if is_spent => Color32::from_gray(70),
         _ if has_ability => Color32::from_rgb(255, 176, 46),

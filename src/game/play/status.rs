@@ -87,7 +87,8 @@ pub(super) fn show(
 }
 
 fn score(ui: &mut Ui, playback: &Playback, latest_star: &LatestStar, art: &mut Art) {
-    let (score, now) = (playback.raid().score(), playback.raid().now());
+    let score = playback.raid().score();
+    let now = playback.raid().now();
     let (rect, _) = ui.allocate_exact_size(vec2(250.0, 58.0), Sense::hover());
     let mut name =
         text::LayoutJob::simple_singleline(playback.raid().level().title(), FontId::proportional(15.0), theme::TEXT);
@@ -196,8 +197,8 @@ fn guide(ctx: &Context, playback: &Playback, view: &View, art: &mut Art) {
     // It taps for a while after the pointer last moved, and then lets the window rest.
     let (time, idle) =
         ctx.input(|input| (input.time as f32, input.pointer.time_since_last_movement().min(input.time as f32)));
-    let (painter, beat) =
-        (ctx.layer_painter(LayerId::background()), if idle < 20.0 { (time * 0.9).fract() } else { 0.5 });
+    let painter = ctx.layer_painter(LayerId::background());
+    let beat = if idle < 20.0 { (time * 0.9).fract() } else { 0.5 };
     painter.circle_stroke(at, 8.0 + 30.0 * beat, (3.0, theme::veil(Color32::WHITE, 1.0 - beat)));
     art.icon(&painter, "pointer", at + Vec2::splat(10.0 * (beat * std::f32::consts::PI).sin()), 62.0);
     theme::outlined(

@@ -74,7 +74,8 @@ pub(super) fn panel(
 fn track(ui: &mut Ui, playback: &mut Playback) {
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width().max(30.0), 34.0), Sense::CLICK | Sense::DRAG);
-    let (bar, end) = (rect.shrink2(vec2(9.0, 12.0)), playback.furthest().0.max(1) as f32);
+    let bar = rect.shrink2(vec2(9.0, 12.0));
+    let end = playback.furthest().0.max(1) as f32;
     if let Some(pointer) = response.interact_pointer_pos() {
         let tick = Ticks((((pointer.x - bar.left()) / bar.width()).clamp(0.0, 1.0) * end).round() as u32)
             .min(playback.furthest());
@@ -83,7 +84,8 @@ fn track(ui: &mut Ui, playback: &mut Playback) {
             playback.seek(tick);
         }
     }
-    let (painter, x) = (ui.painter(), |tick: Ticks| bar.left() + bar.width() * (tick.0 as f32 / end).min(1.0));
+    let painter = ui.painter();
+    let x = |tick: Ticks| bar.left() + bar.width() * (tick.0 as f32 / end).min(1.0);
     let now = x(playback.raid().now());
     painter.rect_filled(bar, 5.0, theme::WELL);
     painter.rect_filled(bar.with_max_x(now), 5.0, theme::SKY);

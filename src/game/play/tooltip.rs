@@ -27,8 +27,10 @@ pub(super) fn building_at(raid: &Raid, stage: &Stage, pointer: Pos2) -> Option<B
 /// A building's name, figures and range.
 pub(super) fn describe(stage: &Stage, pointer: Pos2, raid: &Raid, id: BuildingId) {
     let Some(building) = raid.building(id) else { return };
-    let (placed, rules) = (building.placed, &raid.level().rules);
-    let (rule, footprint) = (&rules[placed.kind], placed.footprint(rules));
+    let placed = building.placed;
+    let rules = &raid.level().rules;
+    let rule = &rules[placed.kind];
+    let footprint = placed.footprint(rules);
     stage.tiles(footprint.tiles(), Color32::TRANSPARENT, (2.0, Color32::WHITE));
     if let Some(weapon) = rule.weapon() {
         stage.ring(footprint.centre(), weapon.range, veil(Color32::WHITE, 0.04), (2.0, Color32::WHITE));
@@ -43,7 +45,8 @@ pub(super) fn describe(stage: &Stage, pointer: Pos2, raid: &Raid, id: BuildingId
         Area::new("building".into()).order(Order::Tooltip).fixed_pos(pointer + vec2(18.0, 18.0)).interactable(false);
     area.show(stage.painter.ctx(), |ui| {
         theme::card().show(ui, |ui| {
-            (ui.spacing_mut().item_spacing.y, ui.style_mut().wrap_mode) = (1.0, Some(TextWrapMode::Extend));
+            ui.spacing_mut().item_spacing.y = 1.0;
+            ui.style_mut().wrap_mode = Some(TextWrapMode::Extend);
             ui.label(
                 RichText::new(format!("{}, level {}", rule.label.title(), placed.grade)).size(15.0).color(theme::GOLD),
             );

@@ -6,11 +6,12 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 
 use super::{Advance, Playback, recorder::Recorder};
 use crate::{
+    analysis::generate,
     game::{
         messages::{Background, Go, LevelChoice, Navigation, Outbox, RaidRequest, Screen, Trip},
         storage::{DataFolder, LoadedRules, RulesChanged, Watch},
     },
-    level::{Level, generate},
+    level::Level,
     raid::{Raid, Timed},
     replay::{Divergence, Plan, Replay},
     rules::Ticks,

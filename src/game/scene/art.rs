@@ -134,7 +134,8 @@ impl Art {
 
     /// A sprite's pixels, sharp at `pixels` for each of its own.
     pub(super) fn cut(&mut self, ctx: &Context, sprite: Sprite, pixels: f32) -> Option<Cut> {
-        let (files, drawings) = (&self.files, &mut self.drawings);
+        let files = &self.files;
+        let drawings = &mut self.drawings;
         let drawing = || {
             drawings
                 .entry(sprite)

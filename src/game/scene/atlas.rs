@@ -37,7 +37,8 @@ pub struct Drawing {
 impl Drawing {
     /// `None` if it shows nothing. `width` is that of the whole picture, in its own pixels.
     pub fn new(tree: Tree, origin: Vec2, width: f32) -> Option<Self> {
-        let (unit, ink) = (width / tree.size().width(), tree.root().abs_layer_bounding_box()?);
+        let unit = width / tree.size().width();
+        let ink = tree.root().abs_layer_bounding_box()?;
         let whole = Rect::from_min_size(pos2(0.0, 0.0), vec2(tree.size().width(), tree.size().height()));
         let bounds = Rect::from_x_y_ranges(ink.left()..=ink.right(), ink.top()..=ink.bottom()).intersect(whole);
         let bounds = (bounds * unit).translate(origin);
@@ -55,7 +56,8 @@ impl Drawing {
         let (min, max) =
             ((self.bounds.min * pixels).floor() - Vec2::ONE, (self.bounds.max * pixels).ceil() + Vec2::ONE);
         let mut pixmap = Pixmap::new((max.x - min.x) as u32, (max.y - min.y) as u32)?;
-        let (shift, scale) = (self.origin * pixels - min.to_vec2(), self.unit * pixels);
+        let shift = self.origin * pixels - min.to_vec2();
+        let scale = self.unit * pixels;
         resvg::render(
             &self.tree,
             Transform::from_scale(scale, scale).post_translate(shift.x, shift.y),

@@ -125,9 +125,12 @@ impl<'a> Base<'a> {
 
     /// Draws what lies flat: pads, shadows and rubble.
     pub fn draw_ground(&self, stage: &mut Stage) {
-        let (pictures, rubble, wall) = (self.pictures(stage), stage.art.built_in("rubble"), stage.art.built_in("wall"));
+        let pictures = self.pictures(stage);
+        let rubble = stage.art.built_in("rubble");
+        let wall = stage.art.built_in("wall");
         for (placed, state) in self.buildings(stage) {
-            let (footprint, (picture, size)) = (placed.footprint(self.rules), pictures[placed.kind.index()]);
+            let footprint = placed.footprint(self.rules);
+            let (picture, size) = pictures[placed.kind.index()];
             let pose = Pose::at(footprint.centre());
             if state.is_some_and(|it| !it.health.is_alive()) {
                 let heap = if scatter(placed.at) < 0.5 { "building" } else { "building2" };
@@ -174,8 +177,8 @@ impl<'a> Base<'a> {
                 .collect(),
         };
         for (placed, state) in traps {
-            let ((picture, size), pose) =
-                (pictures[placed.kind.index()], Pose::at(placed.footprint(self.rules).centre()));
+            let (picture, size) = pictures[placed.kind.index()];
+            let pose = Pose::at(placed.footprint(self.rules).centre());
             let pose = match state {
                 TrapState::Hidden if self.shows_traps => pose.faded(if self.raid.is_some() { 0.6 } else { 1.0 }),
                 TrapState::Lit(_) => Pose { flash: 0.5 + 0.5 * (self.since(Some(Ticks(0))) * 2.0).sin(), ..pose },
@@ -197,12 +200,14 @@ impl<'a> Base<'a> {
     }
 
     fn draw_building(&self, stage: &mut Stage, placed: Placed, (picture, size): (Picture, f32), state: State) {
-        let (footprint, health) = (placed.footprint(self.rules), state.map(|it| it.health));
+        let footprint = placed.footprint(self.rules);
+        let health = state.map(|it| it.health);
         let fallen = health.filter(|it| !it.is_alive()).map_or(0.0, |it| self.since(it.hurt_at) / COLLAPSE);
         if fallen >= 1.0 {
             return;
         }
-        let (side, flash) = (footprint.side as f32, self.flash(health));
+        let side = footprint.side as f32;
+        let flash = self.flash(health);
         let squash = vec2(1.0 + 0.15 * fallen + 0.03 * flash, 1.0 - fallen * fallen - 0.04 * flash);
         let mut pose = Pose { size, squash, flash, ..Pose::at(footprint.centre()) }
             .faded(self.opacity * (3.0 - 3.0 * fallen).min(1.0));
@@ -239,10 +244,11 @@ impl<'a> Base<'a> {
     }
 
     fn draw_walls(&self, stage: &mut Stage) {
-        let (mut blocks, picture) = (Mesh::default(), stage.art.built_in("wall"));
+        let mut blocks = Mesh::default();
+        let picture = stage.art.built_in("wall");
         for (tile, grade, health) in self.walls(stage).into_iter().filter(|&(tile, ..)| self.stands(tile)) {
-            let (at, links) =
-                (Place::from(tile.centre()), [tile.offset(1, 0), tile.offset(0, 1)].map(|next| self.stands(next)));
+            let at = Place::from(tile.centre());
+            let links = [tile.offset(1, 0), tile.offset(0, 1)].map(|next| self.stands(next));
             if stage.view.flat || stage.view.scale < TINY {
                 let colour = veil(WALL_COLOURS[grade.number() as usize - 1], self.opacity);
                 for end in [Some((0.6, 0.6)), links[0].then_some((1.4, 0.6)), links[1].then_some((0.6, 1.4))]
@@ -265,7 +271,9 @@ impl<'a> Base<'a> {
                     Pose { flash: self.flash(health), ..Pose::at(at) }.faded(self.opacity),
                 );
             }
-            health.into_iter().for_each(|health| stage.bar(at, 75.0, 56.0, health, theme::GOLD));
+            if let Some(health) = health {
+                stage.bar(at, 75.0, 56.0, health, theme::GOLD);
+            }
         }
         stage.painter.add(blocks);
     }

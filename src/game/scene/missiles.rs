@@ -86,11 +86,14 @@ pub fn spell_colour(rule: &SpellRule) -> Color32 {
 
 /// Draws each spell's glow, and queues its rising sparks. Over a field, `is_plain` leaves only the rim.
 pub fn draw_spells(stage: &mut Stage, raid: &Raid, time: f32, is_plain: bool) {
-    let (rules, mote) = (&*raid.level().rules, stage.art.built_in("effects").pose("mote"));
+    let rules = &*raid.level().rules;
+    let mote = stage.art.built_in("effects").pose("mote");
     for spell in raid.spells().iter().rev().take(32) {
-        let (rule, age, left) =
-            (&rules[spell.kind], time - spell.cast_at.0 as f32, spell.ends_at(rules).0 as f32 - time);
-        let (colour, strength) = (spell_colour(rule), (left / 15.0).clamp(0.25, 1.0));
+        let rule = &rules[spell.kind];
+        let age = time - spell.cast_at.0 as f32;
+        let left = spell.ends_at(rules).0 as f32 - time;
+        let colour = spell_colour(rule);
+        let strength = (left / 15.0).clamp(0.25, 1.0);
         let is_flag = rule.effects.contains(&Effect::Rally);
         if is_flag {
             let flag = stage.art.built_in("effects").pose("flag");
@@ -116,7 +119,8 @@ pub fn draw_spells(stage: &mut Stage, raid: &Raid, time: f32, is_plain: bool) {
         );
         for nth in 0..16 {
             let life = age / 30.0 + scatter(nth);
-            let (rise, spark) = (life.fract(), (spell.centre, nth, life as u32));
+            let rise = life.fract();
+            let spark = (spell.centre, nth, life as u32);
             let away = bevy_egui::egui::Vec2::angled(scatter(spark) * 6.3) * scatter((spark, 1)).sqrt() * radius
                 / Length::POINT.0 as f32;
             let pose = Pose {

@@ -91,7 +91,8 @@ impl<'a> Stage<'a> {
         let anchor = self.view.screen(pose.at) + pose.shift * self.view.scale;
         let turn = if pose.angle == 0.0 { emath::Rot2::IDENTITY } else { emath::Rot2::from_angle(pose.angle) };
         let corners = |rect: Rect| [rect.left_top(), rect.right_top(), rect.left_bottom(), rect.right_bottom()];
-        let (shape, uv) = (corners(rect).map(|it| anchor + turn * (it.to_vec2() * pose.squash * scale)), corners(uv));
+        let shape = corners(rect).map(|it| anchor + turn * (it.to_vec2() * pose.squash * scale));
+        let uv = corners(uv);
         let depth = if self.view.flat { pose.at.0.y } else { pose.at.depth() } + pose.nearer;
         // With no opacity of its own, a second copy adds light.
         let light = (pose.flash > 0.0).then(|| Color32::from_gray((pose.flash * 255.0) as u8).additive());

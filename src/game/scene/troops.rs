@@ -40,7 +40,8 @@ impl Motion {
 
     /// Where a troop is drawn: `fraction` of the way through its last move, and a little aside from its fellows.
     pub fn place(&self, troop: TroopView, fraction: f32) -> Place {
-        let (id, now) = (troop.troop.id, troop.spot());
+        let id = troop.troop.id;
+        let now = troop.spot();
         let before = self.0.get(id.0 as usize).copied().flatten().unwrap_or(now);
         // Two irrational steps spread any run of ids evenly over the square.
         let aside = |step: f64| ((f64::from(id.0) * step).fract() as f32 - 0.5) * 0.8;
@@ -52,8 +53,8 @@ impl Motion {
         let apart = |troop: TroopView| {
             let is_flying = raid.level().rules[troop.troop.kind].aim.moves == Moves::Flies;
             // Anywhere from its feet to its head counts.
-            let (feet, height) =
-                (view.screen(self.place(troop, 1.0)), 90.0 + if is_flying { ALTITUDE + 80.0 } else { 0.0 });
+            let feet = view.screen(self.place(troop, 1.0));
+            let height = 90.0 + if is_flying { ALTITUDE + 80.0 } else { 0.0 };
             (pos2(feet.x, pointer.y.clamp(feet.y - height * view.scale, feet.y)).distance(pointer), *troop.troop)
         };
         let near = raid.troops().map(apart).filter(|&(distance, _)| distance < (45.0 * view.scale).max(14.0));
@@ -62,14 +63,17 @@ impl Motion {
 
     /// Queues every troop in view. `time` is in ticks, and `fraction` the part of it since the last.
     pub fn draw(&self, stage: &mut Stage, raid: &Raid, time: f32, fraction: f32) {
-        let (rules, effects) = (&*raid.level().rules, stage.art.built_in("effects"));
+        let rules = &*raid.level().rules;
+        let effects = stage.art.built_in("effects");
         let pictures: Vec<_> = rules.troops().map(|(kind, _)| stage.art.of_unit(Unit::Troop(kind), rules)).collect();
         let placed = raid.troops().map(|troop| (troop, self.place(troop, fraction)));
         let visible: Vec<_> = placed.filter(|&(_, at)| stage.shows(at, 320.0)).collect();
-        let (is_throng, size) = (visible.len() > THRONG, if stage.view.flat { 0.62 } else { 1.0 });
+        let is_throng = visible.len() > THRONG;
+        let size = if stage.view.flat { 0.62 } else { 1.0 };
         for (view, at) in visible {
             let TroopView { troop, health, mover, task, .. } = view;
-            let (rule, phase) = (&rules[troop.kind], scatter(troop.id) * 4.0);
+            let rule = &rules[troop.kind];
+            let phase = scatter(troop.id) * 4.0;
             let target = match *task {
                 Task::Attack { target, .. } => raid.terrain().building(target).map(|it| it.body.centre),
                 Task::Fight { target } | Task::Heal { target } => raid.troop(target).map(|it| it.mover.point),

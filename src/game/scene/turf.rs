@@ -25,7 +25,8 @@ pub struct Turf {
 
 impl Turf {
     pub fn new(ctx: &Context, layout: &Layout, zone: &DeployZone) -> Self {
-        let (size, inside) = (layout.size, layout.buildable());
+        let size = layout.size;
+        let inside = layout.buildable();
         let texture = |colour: &dyn Fn(Tile) -> Color32| {
             let pixels = size.tiles().iter().map(colour).collect();
             ctx.load_texture(
@@ -96,8 +97,10 @@ impl Turf {
         if stage.view.flat || stage.view.scale < 0.06 {
             return;
         }
-        let (scenery, (first, last)) = (stage.art.built_in("scenery"), stage.view.visible(260.0));
-        let (right, bottom) = (2 * self.size.width, 2 * self.size.height);
+        let scenery = stage.art.built_in("scenery");
+        let (first, last) = stage.view.visible(260.0);
+        let right = 2 * self.size.width;
+        let bottom = 2 * self.size.height;
         let span = |first: i32, last: i32, end: i32| {
             (first.max(-WOODS).div_euclid(6)..=last.min(end + WOODS).div_euclid(6)).map(|it| it * 6)
         };
@@ -105,7 +108,8 @@ impl Turf {
             span(first.y, last.y, bottom).flat_map(|y| span(first.x, last.x, right).map(move |x| Point::new(x, y)))
         {
             let at = Place::from(cell).offset(5.0 * scatter((cell, 1)), 5.0 * scatter((cell, 2)));
-            let (behind, before) = ((-at.0.x).max(-at.0.y), (at.0.x - right as f32).max(at.0.y - bottom as f32) - 2.0);
+            let behind = (-at.0.x).max(-at.0.y);
+            let before = (at.0.x - right as f32).max(at.0.y - bottom as f32) - 2.0;
             let thicket = 0.5 + 0.5 * (at.0.x * 0.11).sin() * (at.0.y * 0.13).cos();
             if behind.max(before) < 2.5 || scatter(cell) > 0.2 + 0.6 * thicket || !stage.shows(at, 260.0) {
                 continue;

@@ -133,7 +133,8 @@ impl View {
 
     /// Every so many points of the map, counted from the origin, that are in view.
     pub fn points(&self, size: Size, every: i32) -> impl Iterator<Item = Point> + use<> {
-        let (view, (first, last)) = (*self, self.visible(0.0));
+        let view = *self;
+        let (first, last) = self.visible(0.0);
         let room = self.rect.expand(2.0 * self.stride() * every as f32);
         let span = move |first: i32, last: i32, tiles: i32| {
             (first.max(0) / every * every..=last.min(2 * tiles)).step_by(every as usize)
@@ -152,7 +153,8 @@ impl View {
         main_button_pans: bool,
         arrows_pan: bool,
     ) {
-        let (response, ctx) = (&gestures.response, &gestures.response.ctx);
+        let response = &gestures.response;
+        let ctx = &gestures.response.ctx;
         self.rect = response.rect;
         let room = self.rect.with_min_y(self.rect.top() + inset.0).with_max_y(self.rect.bottom() - inset.1);
         self.flat ^= pressed(ctx, Key::V);

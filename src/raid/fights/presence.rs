@@ -69,7 +69,8 @@ impl Presence {
     /// One of the nearest troops at the `offsets` from a point. Troops with other `ties` choose others among equals.
     pub(super) fn nearest(&self, quarry: Quarry, from: Point, offsets: &[Point], ties: TieBreak) -> Option<TroopId> {
         let mut groups = self.0[Survey::groups_of(quarry)].iter().flatten().filter(|buckets| !buckets.ids.is_empty());
-        let (first, second) = (groups.next()?, groups.next());
+        let first = groups.next()?;
+        let second = groups.next();
         let troops_at = |offset: &Point| {
             let point = from.offset(offset.x, offset.y);
             first.at(point).or_else(|| second?.at(point)).map(|ids| (point, ids))

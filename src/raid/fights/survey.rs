@@ -82,7 +82,7 @@ type Columns = (
 );
 
 #[derive(SystemParam)]
-pub(super) struct Scene<'w> {
+pub(super) struct RaidState<'w> {
     setup: Res<'w, Setup>,
     battle: Res<'w, Battle>,
     spells: Res<'w, Spells>,
@@ -90,7 +90,7 @@ pub(super) struct Scene<'w> {
 }
 
 pub(super) fn take_survey(
-    Scene { setup, battle, spells, headcount }: Scene,
+    RaidState { setup, battle, spells, headcount }: RaidState,
     mut survey: ResMut<Survey>,
     mut fields: ResMut<ChaseFields>,
     mut posts: ResMut<Posts>,
@@ -133,7 +133,9 @@ pub(super) fn take_survey(
     let mut candidates =
         headcount.healers.map(|healers| Vec::with_capacity(if healers > 0 { troops.len() } else { 0 }));
     for &row in &order {
-        let (troop, side, mover) = (troops[row], sides[row], movers[row]);
+        let troop = troops[row];
+        let side = sides[row];
+        let mover = movers[row];
         let rule = &level.rules[troop.kind];
         let point = mover.spot(now).point();
         let group = &mut groups[group_of(side, Some(mover.layer))];

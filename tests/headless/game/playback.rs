@@ -55,7 +55,8 @@ fn quitting_abruptly_in_mid_raid_keeps_the_replay_and_the_stars() {
     let mut game = Game::raiding();
     game.playback().change_speed(-4);
     game.run_until(|raid| raid.score().stars() > 0);
-    let (hash, stars) = (game.playback().raid().hash(), game.playback().stars());
+    let hash = game.playback().raid().hash();
+    let stars = game.playback().stars();
     assert!(stars < 3);
     game.quit_abruptly();
     assert_eq!(game.saved_stars(), stars);

@@ -15,7 +15,7 @@ use crate::{
 
 /// What a click on the map does, other than deploy or follow a troop.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Tool {
+pub(super) enum SandboxTool {
     Drop,
     RaiseWall,
     KnockDown,
@@ -23,7 +23,7 @@ pub(super) enum Tool {
 
 #[derive(Default)]
 pub(super) struct Sandbox {
-    pub tool: Option<Tool>,
+    pub tool: Option<SandboxTool>,
     /// The level of what is dropped or raised.
     grade: Grade,
 }
@@ -32,9 +32,11 @@ impl Sandbox {
     /// What the tool does at a place, where `kind` is the troop whose field is shown.
     pub fn order(&self, kind: TroopKind, place: Place) -> Option<Order> {
         Some(match self.tool? {
-            Tool::Drop => Order::Drop(Squad { unit: Unit::Troop(kind), grade: self.grade, count: 1 }, place.point()),
-            Tool::RaiseWall => Order::RaiseWall(place.tile(), self.grade),
-            Tool::KnockDown => Order::KnockDown(place.tile()),
+            SandboxTool::Drop => {
+                Order::Drop(Squad { unit: Unit::Troop(kind), grade: self.grade, count: 1 }, place.point())
+            }
+            SandboxTool::RaiseWall => Order::RaiseWall(place.tile(), self.grade),
+            SandboxTool::KnockDown => Order::KnockDown(place.tile()),
         })
     }
 
@@ -56,9 +58,9 @@ impl Sandbox {
         });
         theme::section(ui, "A click on the map");
         ui.radio_value(&mut self.tool, None, "Deploys, or follows a troop");
-        ui.radio_value(&mut self.tool, Some(Tool::Drop), format!("Drops one {troop}, anywhere"));
-        ui.radio_value(&mut self.tool, Some(Tool::RaiseWall), "Puts up a wall");
-        ui.radio_value(&mut self.tool, Some(Tool::KnockDown), "Knocks down a wall or building");
+        ui.radio_value(&mut self.tool, Some(SandboxTool::Drop), format!("Drops one {troop}, anywhere"));
+        ui.radio_value(&mut self.tool, Some(SandboxTool::RaiseWall), "Puts up a wall");
+        ui.radio_value(&mut self.tool, Some(SandboxTool::KnockDown), "Knocks down a wall or building");
         widgets::grade_picker(ui, &mut self.grade);
         ui.weak(
             "Each is an order that takes one tick, and is in the replay. An altered raid earns no more stars; the level \

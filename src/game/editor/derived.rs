@@ -17,7 +17,7 @@ use crate::{
 /// How many routes are shown from round the edge.
 const EDGE_ROUTES: usize = 48;
 
-pub(super) struct Survey {
+pub(super) struct Derived {
     revision: u64,
     pub turf: Turf,
     terrain: Terrain,
@@ -26,15 +26,23 @@ pub(super) struct Survey {
 }
 
 impl Editor {
-    pub(super) fn survey(&mut self, ctx: &Context, wall_cost: Option<WallCost>) -> &Survey {
-        let (layout, rules, revision) = (self.document.layout(), self.document.rules(), self.document.revision());
-        let old = self.survey.take_if(|survey| survey.revision != revision);
-        self.survey.get_or_insert_with(|| {
+    pub(super) fn derived(&mut self, ctx: &Context, wall_cost: Option<WallCost>) -> &Derived {
+        let layout = self.document.layout();
+        let rules = self.document.rules();
+        let revision = self.document.revision();
+        let old = self.derived.take_if(|derived| derived.revision != revision);
+        self.derived.get_or_insert_with(|| {
             let terrain = Layout { wall_cost: wall_cost.or(layout.wall_cost), ..Layout::clone(layout) }.terrain(rules);
             let mut fields =
                 old.filter(|old| old.terrain.size() == layout.size).map(|old| old.fields).unwrap_or_default();
             fields.invalidate();
-            Survey { revision, turf: Turf::new(ctx, layout, &layout.deploy_zone(rules)), terrain, fields, routes: None }
+            Derived {
+                revision,
+                turf: Turf::new(ctx, layout, &layout.deploy_zone(rules)),
+                terrain,
+                fields,
+                routes: None,
+            }
         })
     }
 
@@ -45,14 +53,16 @@ impl Editor {
         wall_cost: Option<WallCost>,
         look: impl FnOnce(&mut Overlay, &Subject, &[Route]),
     ) {
-        self.survey(ctx, wall_cost);
-        let (layout, rules) = (&**self.document.layout(), &**self.document.rules());
-        let Some((Survey { revision, terrain, fields, routes, .. }, kind)) =
-            self.survey.as_mut().zip(self.overlay.troop(rules))
+        self.derived(ctx, wall_cost);
+        let layout = &**self.document.layout();
+        let rules = &**self.document.rules();
+        let Some((Derived { revision, terrain, fields, routes, .. }, kind)) =
+            self.derived.as_mut().zip(self.overlay.troop(rules))
         else {
             return;
         };
-        let (aim, struck) = (rules[kind].aim, |point: Point| Some(point.tiles()[0]));
+        let aim = rules[kind].aim;
+        let struck = |point: Point| Some(point.tiles()[0]);
         routes.take_if(|(made_for, _)| *made_for != aim || !self.inspector.shows_routes);
         if self.inspector.shows_routes && routes.is_none() {
             let lookup = fields.lookup(terrain, aim, Point::default(), TieBreak::default());

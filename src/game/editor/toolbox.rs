@@ -32,7 +32,7 @@ struct Drag {
 
 /// What is in hand.
 #[derive(Default)]
-pub(super) struct Hand {
+pub(super) struct Toolbox {
     pub tool: Tool,
     pub grade: Grade,
     pub symmetry: Symmetry,
@@ -47,7 +47,7 @@ pub(super) struct Ghost {
     pub outcome: Result<Layout, Misfit>,
 }
 
-impl Hand {
+impl Toolbox {
     pub fn is_dragging(&self) -> bool {
         self.drag.is_some()
     }
@@ -68,7 +68,9 @@ impl Hand {
 
     /// What the tool would put down with the pointer here.
     pub fn ghost(&self, at: Place, document: &Document) -> Option<Ghost> {
-        let (layout, rules, tile) = (document.layout(), document.rules(), at.tile());
+        let layout = document.layout();
+        let rules = document.rules();
+        let tile = at.tile();
         let from = self.drag.map_or(tile, |drag| drag.from);
         let walls = |tiles: Vec<Tile>| Clip {
             buildings: Vec::new(),
@@ -146,7 +148,9 @@ impl Hand {
             }
             _ => {}
         }
-        self.drag.iter_mut().for_each(|drag| drag.to = at.tile());
+        if let Some(drag) = &mut self.drag {
+            drag.to = at.tile();
+        }
     }
 
     pub fn release(&mut self, at: Place, document: &mut Document) -> Result<(), Misfit> {
@@ -167,14 +171,18 @@ impl Hand {
         let Some(Ghost { clip, outcome }) = self.ghost(at, document) else { return Ok(()) };
         self.commit(outcome?, document);
         if matches!(self.tool, Tool::Select | Tool::Paste(_)) {
-            (self.tool, self.selection, self.drag) = (Tool::Select, clip.selection(), None);
+            self.tool = Tool::Select;
+            self.selection = clip.selection();
+            self.drag = None;
         }
         Ok(())
     }
 
     fn commit(&mut self, layout: Layout, document: &mut Document) {
         let changed = document.change(layout, self.drag.is_some_and(|drag| drag.has_changed));
-        self.drag.iter_mut().for_each(|drag| drag.has_changed |= changed);
+        if let Some(drag) = &mut self.drag {
+            drag.has_changed |= changed;
+        }
     }
 
     /// Changes what is about to be pasted, or else the selection where it stands.

@@ -1,0 +1,130 @@
+//! A plan in the form that the search changes.
+
+use crate::{
+    lattice::Point,
+    level::{Level, Squad},
+    raid::{Order, Timed},
+    rules::{Ticks, TroopKind, Unit},
+};
+
+/// Times are whole numbers of this, so that a person can follow them.
+pub(super) const BEAT: Ticks = Ticks(10);
+/// The most orders in a plan, unless the army has more cards than this.
+pub(super) const MOST_STEPS: usize = 30;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Deed {
+    Deploy(Squad, Point),
+    Ability(TroopKind),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Step {
+    pub tick: Ticks,
+    pub deed: Deed,
+    /// For a spell or an ability: the first trial is to choose its moment, from `tick` on, and its place, as the
+    /// automatic attacker would. Moving the troops would otherwise leave every spell in the wrong place.
+    pub is_open: bool,
+}
+
+impl Step {
+    pub fn deploy(tick: Ticks, squad: Squad, point: Point) -> Self {
+        Self { tick, deed: Deed::Deploy(squad, point), is_open: false }
+    }
+
+    pub fn is_troops(&self) -> bool {
+        matches!(self.deed, Deed::Deploy(Squad { unit: Unit::Troop(_), .. }, _))
+    }
+
+    pub fn point(&self) -> Option<Point> {
+        if let Deed::Deploy(_, point) = self.deed { Some(point) } else { None }
+    }
+
+    pub fn order(&self) -> Order {
+        match self.deed {
+            Deed::Deploy(squad, point) => Order::Deploy(squad, point),
+            Deed::Ability(hero) => Order::Ability(hero),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Sketch(pub Vec<Step>);
+
+impl Sketch {
+    /// Puts it in the form of a plan: in order, on the beat, from tick 0, and with nothing idle or twice over.
+    pub fn tidied(self, level: &Level) -> Self {
+        let mut steps = self.0;
+        steps.retain(|step| !matches!(step.deed, Deed::Deploy(Squad { count: 0, .. }, _)));
+        let first = steps.iter().filter(|step| !step.is_open).map(|step| step.tick).min().unwrap_or_default();
+        let last = level.layout.time_limit - BEAT;
+        steps.iter_mut().for_each(|step| step.tick = Ticks((step.tick - first).min(last).0 / BEAT.0 * BEAT.0));
+        steps.sort_by_key(|step| (step.tick, !step.is_troops()));
+        let mut tidy: Vec<Step> = Vec::new();
+        for step in steps {
+            match step.deed {
+                Deed::Deploy(squad, point) if !step.is_open => {
+                    let twin = tidy.iter_mut().filter(|it| it.tick == step.tick && !it.is_open).find_map(|it| {
+                        match &mut it.deed {
+                            Deed::Deploy(other, at)
+                                if (other.unit, other.grade, *at) == (squad.unit, squad.grade, point) =>
+                            {
+                                Some(other)
+                            }
+                            _ => None,
+                        }
+                    });
+                    match twin {
+                        Some(twin) => twin.count += squad.count,
+                        None => tidy.push(step),
+                    }
+                }
+                Deed::Ability(hero) if !step.is_open && !tidy.iter().any(|it| it.count_of(Unit::Troop(hero)) > 0) => {}
+                _ => tidy.push(step),
+            }
+        }
+        Self(tidy)
+    }
+
+    /// The cards of the army, each with how many of it the sketch leaves unused.
+    pub fn unused(&self, level: &Level) -> Vec<Squad> {
+        let mut cards = level.layout.cards();
+        for step in &self.0 {
+            let Deed::Deploy(squad, _) = step.deed else { continue };
+            let card = cards.iter_mut().find(|card| (card.unit, card.grade) == (squad.unit, squad.grade));
+            if let Some(card) = card {
+                card.count = card.count.saturating_sub(squad.count);
+            }
+        }
+        cards
+    }
+
+    /// How many troops and spells it deploys.
+    pub fn size(&self) -> u32 {
+        self.0.iter().map(|step| if let Deed::Deploy(squad, _) = step.deed { squad.count } else { 0 }).sum()
+    }
+
+    /// The first tick in which a raid by this could differ from one by the other.
+    pub fn parts_from(&self, other: &Self) -> Ticks {
+        let same = self.0.iter().zip(&other.0).take_while(|(ours, theirs)| ours == theirs && !ours.is_open).count();
+        // A plan also gives up the rest of the army with its last order.
+        [self, other]
+            .map(|it| it.0.get(same).or(it.0.last()).map_or(Ticks(0), |step| step.tick))
+            .into_iter()
+            .min()
+            .unwrap_or_default()
+    }
+
+    pub fn orders(&self) -> Vec<Timed> {
+        self.0.iter().map(|step| Timed { tick: step.tick, order: step.order() }).collect()
+    }
+}
+
+impl Step {
+    fn count_of(&self, unit: Unit) -> u32 {
+        match self.deed {
+            Deed::Deploy(squad, _) if squad.unit == unit => squad.count,
+            _ => 0,
+        }
+    }
+}
