@@ -17,6 +17,7 @@ mod frames;
 mod maps;
 mod peers;
 mod raids;
+mod solver;
 
 use std::{
     hint::black_box,
@@ -88,6 +89,7 @@ fn main() {
         ("breakers", raids::breakers),
         ("fights", fights::fights),
         ("analyze", raids::analysis),
+        ("solver", solver::against_the_peer),
         ("files", files::load_and_save),
         ("editor", files::editor_strokes),
         ("astar", astar::against_search),

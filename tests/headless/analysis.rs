@@ -1,12 +1,12 @@
-//! The automatic attacker, batches of raids, and the generator.
+//! The automatic attacker and batches of its raids.
 
 use std::{collections::BTreeSet, sync::Arc};
 
 use flowraid::{
     analysis::{Attacker, Batch, Heat, MapSide},
-    level::{Level, generate_base},
+    level::Level,
     raid::{Order, Raid},
-    rules::{Rules, Unit},
+    rules::Unit,
 };
 
 use crate::maps;
@@ -81,13 +81,14 @@ fn it_finds_the_weak_side_the_weak_wall_and_the_idle_defence() {
         .map(|at| format!("(kind: \"wizard_tower\", at: {at:?}, level: 5),"))
         .concat();
     let level = maps::parse(&format!(
-        "(buildings: [{towers} (kind: \"town_hall\", at: (6, 20)), (kind: \"air_defense\", at: (37, 21)), (kind: \"gold_mine\", at: (3, 12)), (kind: \"gold_mine\", at: (3, 30))],
+        "(buildings: [{towers} (kind: \"town_hall\", at: (6, 20)), (kind: \"air_defense\", at: (37, 21)), (kind: \"mortar\", at: (38, 38)), (kind: \"gold_mine\", at: (3, 12)), (kind: \"gold_mine\", at: (3, 30))],
           walls: [Rect(from: (5, 19), to: (10, 24), level: 5), Line(from: (5, 21), to: (5, 21))], army: [(kind: \"barbarian\", count: 25, level: 3)])"
     ));
     let findings = batch(level, 120, 2).findings();
     assert_eq!((findings.weakest_side, findings.sides_differ), (Some(MapSide::Left), true));
     assert_eq!(findings.breached_walls[0].at, (5, 21));
-    assert_eq!((findings.idle_defences[0].kind.as_str(), findings.idle_defences[0].shots), ("air_defense", 0.0));
+    let idle: Vec<_> = findings.idle_defences.iter().map(|it| it.kind.as_str()).collect();
+    assert!(idle.contains(&"mortar") && !idle.contains(&"air_defense"), "{idle:?}");
     assert!(
         findings.destruction.low < findings.destruction.mean && findings.destruction.mean < findings.destruction.high
     );
@@ -101,42 +102,4 @@ fn a_share_has_wilsons_interval() {
         format!("{:.2} {:.2}", findings.star_percent[0], findings.star_percent[3]),
         "0.00 (0.00 to 27.75) 100.00 (72.25 to 100.00)"
     );
-}
-
-#[test]
-fn generated_levels_are_valid_and_complete_for_any_seed_and_size() {
-    let rules = Rules::built_in();
-    for (seed, side) in (0..).zip((12..=64).chain([44; 60]).chain([101, 256])) {
-        let level = generate_base(seed, side, (seed % 10) as u8 + 1, &rules).unwrap();
-        assert_eq!(Level::check(&level.source, &rules).unwrap().1.to_string(), "", "seed {seed}, {side} tiles");
-        assert_eq!(generate_base(seed, side, (seed % 10) as u8 + 1, &rules).unwrap().layout, level.layout);
-        let terrain = level.layout.terrain(&rules);
-        let mut regions = flowraid::lattice::Regions::default();
-        regions.refresh(&terrain);
-        let count = |is_it: fn(&flowraid::rules::BuildingRule) -> bool| {
-            level.layout.buildings.iter().filter(|it| is_it(&rules[it.kind])).count()
-        };
-        let outside = terrain
-            .standing()
-            .iter()
-            .filter(|it| regions.at(it.body.centre) == flowraid::lattice::Region::BORDER)
-            .count();
-        let parts = [regions.count() - 2, outside, count(|it| it.weapon().is_some()), count(|it| it.trap().is_some())];
-        assert!(parts[2] > 0 || side < 16, "seed {seed}, {side} tiles: no defence");
-        assert!(side < 36 || parts.iter().all(|&count| count >= 4), "seed {seed}, {side} tiles: {parts:?}");
-    }
-}
-
-#[test]
-fn higher_difficulty_lowers_the_stars() {
-    let stars = [1, 5, 7, 10].map(|difficulty| {
-        let each = |seed| {
-            batch(Arc::new(generate_base(seed, 44, difficulty, &Rules::built_in()).unwrap()), 6, 2)
-                .findings()
-                .mean_stars
-                .mean
-        };
-        (0..20).map(each).sum::<f64>() / 20.0
-    });
-    assert!(stars.windows(2).all(|pair| pair[0] > pair[1] + 0.15) && stars[0] > 2.5, "{stars:?}");
 }

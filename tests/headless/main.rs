@@ -13,6 +13,7 @@ mod fights;
 mod files;
 #[cfg(feature = "window")]
 mod game;
+mod generator;
 mod inspecting;
 #[path = "../support/maps.rs"]
 mod maps;
@@ -24,4 +25,6 @@ mod safety;
 mod scene;
 mod snapshots;
 mod soak;
+mod solver;
+mod statistics;
 mod support_troops;

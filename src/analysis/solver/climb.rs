@@ -57,7 +57,6 @@ impl Climber {
 
     fn race(&self, change: &Sketch, arena: &Arena) -> Race {
         let mut race = Race { sketch: change.clone(), values: Vec::new(), work: 0, has_won: false };
-        // The sketch's worst seed would be the easiest to beat, but its newest is the only fair one.
         let mut lead = 0.0;
         for (nth, (seed, value)) in self.values.iter().enumerate() {
             let start = if nth == 0 { Start::Like(&self.trial) } else { Start::Seed(seed) };
