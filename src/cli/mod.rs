@@ -8,6 +8,7 @@ mod jobs;
 mod sim;
 mod solve;
 mod verify;
+mod why;
 mod window;
 
 use std::{
@@ -80,6 +81,9 @@ enum Command {
     Watch {
         /// The replay file
         replay: PathBuf,
+        /// Start with the field debugger open
+        #[arg(long)]
+        overlay: bool,
     },
     Check(check::Args),
     /// Print the built-in rules, to start your own from
@@ -92,6 +96,7 @@ enum Command {
         name: Option<PathBuf>,
     },
     Field(field::Args),
+    Why(why::Args),
     Sim(sim::Args),
     Verify(verify::Args),
     Solve(solve::Args),
@@ -152,14 +157,15 @@ pub fn run() -> ExitCode {
         None => window::open(Request::Menu, &common),
         Some(Command::Play(args)) => window::open(Request::Play(&args), &common),
         Some(Command::Edit { level }) => window::open(Request::Edit(&level), &common),
-        Some(Command::Watch { replay }) => {
+        Some(Command::Watch { replay, overlay }) => {
             common.note_unused_by_replay();
-            window::open(Request::Watch(&replay), &common)
+            window::open(Request::Watch { replay: &replay, overlay }, &common)
         }
         Some(Command::Check(args)) => args.run(&common),
         Some(Command::Rules) => common.rules().and_then(|rules| print(rules.source.text().trim_end())),
         Some(Command::Levels { name }) => levels(name.as_deref()),
         Some(Command::Field(args)) => args.run(&common),
+        Some(Command::Why(args)) => args.run(&common),
         Some(Command::Sim(args)) => args.run(&common),
         Some(Command::Verify(args)) => {
             common.note_unused_by_replay();

@@ -44,11 +44,11 @@ pub enum Request<'a> {
     Menu,
     Play(&'a Play),
     Edit(&'a Path),
-    Watch(&'a Path),
+    Watch { replay: &'a Path, overlay: bool },
 }
 
 const WINDOWLESS: &str =
-    "These commands need no window: check, rules, levels, field, sim, verify, solve, analyze and generate.";
+    "These commands need no window: check, rules, levels, field, why, sim, verify, solve, analyze and generate.";
 
 #[cfg(feature = "window")]
 pub fn open(request: Request, common: &Common) -> Result<(), Error> {
@@ -67,7 +67,7 @@ pub fn open(request: Request, common: &Common) -> Result<(), Error> {
             screenshot: play.screenshot.clone().map(|path| (path, play.at)),
         },
         Request::Edit(level) => Start::Edit(level.into()),
-        Request::Watch(replay) => Start::Watch(replay.into()),
+        Request::Watch { replay, overlay } => Start::Watch { replay: replay.into(), overlay },
     };
     let launch = Launch { start, rules: common.rules.clone(), wall_cost: common.wall_cost };
     game::run(launch, super::complain).map_err(|failure| match failure {

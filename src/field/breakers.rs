@@ -46,7 +46,7 @@ impl Enclosure<'_> {
     }
 
     /// Makes `costs` those of a window on the map, which holds the whole region.
-    fn lay_costs(self, costs: &mut Costs, window: TileBox) {
+    pub fn lay_costs(self, costs: &mut Costs, window: TileBox) {
         let origin = window.points().min;
         costs.copy_from(self.terrain.costs(Moves::Walks), window);
         for wall in self.inner_walls().map(|wall| wall.offset(-origin.x, -origin.y)) {

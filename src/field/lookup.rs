@@ -1,7 +1,7 @@
 //! What a troop does at a point. Its time depends on neither the number of troops nor of buildings.
 
-use super::{Aim, Field, Targets};
-use crate::lattice::{BuildingId, Dir, Dirs, Moves, Point, Reach, Regions, Standing, Terrain};
+use super::{Aim, Field, Targets, breakers::Enclosure};
+use crate::lattice::{BuildingId, Costs, Dir, Dirs, Moves, Point, Reach, Regions, Standing, Terrain};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
@@ -127,6 +127,23 @@ impl Lookup<'_> {
         };
         let best = Dir::ALL.into_iter().filter_map(sum).min()?;
         Dirs::matching(|dir| sum(dir) == Some(best)).pick(|| self.ties.roll(point))
+    }
+
+    /// The costs that a field to buildings was built on.
+    pub fn costs(&self) -> Costs {
+        let mut costs = self.terrain.costs(self.aim.moves).clone();
+        if let (Targets::Outside(region), Some(regions)) = (self.targets, self.regions) {
+            Enclosure { terrain: self.terrain, regions, region, aim: self.aim }
+                .lay_costs(&mut costs, self.terrain.size().tiles());
+        }
+        costs
+    }
+
+    /// Whether a breaker's field counts this wall point as one that opens no other region.
+    pub fn is_inner_wall(&self, point: Point) -> bool {
+        let is_inner =
+            |regions: &Regions| matches!(self.targets, Targets::Outside(own) if regions.surrounds(own, point));
+        self.terrain.is_wall(point) && self.regions.is_some_and(is_inner)
     }
 
     /// The buildings that the field leads to.

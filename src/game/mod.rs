@@ -48,7 +48,7 @@ pub enum Start {
     Menu,
     Play { level: PathBuf, plan: Option<PathBuf>, seed: u64, overlay: bool, screenshot: Option<(PathBuf, Ticks)> },
     Edit(PathBuf),
-    Watch(PathBuf),
+    Watch { replay: PathBuf, overlay: bool },
 }
 
 /// What the command line asked for.
@@ -119,7 +119,9 @@ impl Loaded {
         let rules = LoadedRules::new(rules, wall_cost, &background);
         let (first, screenshot) = match start {
             Start::Menu => (Go::Menu(Menu::Title), None),
-            Start::Watch(path) => (Go::Watch(Box::new(Replay::parse(&Source::read(&path)?)?)), None),
+            Start::Watch { replay, overlay } => {
+                (Go::Watch { replay: Box::new(Replay::parse(&Source::read(&replay)?)?), overlay }, None)
+            }
             Start::Edit(path) => (Go::Edit(Some(path)), None),
             Start::Play { level, plan, seed, overlay, screenshot } => {
                 let level = match campaign::named_by(&level) {

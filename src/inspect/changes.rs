@@ -1,26 +1,34 @@
 //! What each change of the terrain did to one field.
 
-use std::time::{Duration, Instant};
+use std::{
+    collections::HashMap,
+    time::{Duration, Instant},
+};
 
-use super::{Distances, explain::name};
+use super::{Distances, explain::building_name, history::heading};
 use crate::{
     field::{Aim, FieldSet, TerrainChanged},
-    lattice::Point,
-    raid::{Event, Raid},
+    lattice::{BuildingId, Point},
+    raid::{Event, Goal, Raid, TroopId, TroopView},
     rules::Ticks,
 };
+
+/// With more troops times tiles across than this, following every route at each change would stall the window.
+const MOST_FOLLOWED: usize = 1_000 * 44;
 
 /// The changes of one tick.
 #[derive(Clone, Debug)]
 pub struct Change {
     /// How many ticks had run once it had happened.
     pub tick: Ticks,
-    /// What happened, in words.
+    /// What happened, in words: "the wall at tile (5, 5) fell".
     pub cause: String,
     /// How many points got another value.
     pub points: usize,
     /// How long the field took to bring up to date.
     pub rebuild: Duration,
+    /// The troops of any kind that then headed for another building than before; `None` if there were too many to follow.
+    pub rerouted: Option<Vec<TroopId>>,
 }
 
 /// Follows one field through a raid. For wall breakers, that of the border's region.
@@ -34,6 +42,8 @@ pub struct ChangeLog {
     field: Distances,
     entries: Vec<Change>,
     latest: Vec<Point>,
+    /// Where each troop that goes for buildings is heading.
+    headings: Option<HashMap<TroopId, Option<BuildingId>>>,
 }
 
 impl ChangeLog {
@@ -41,7 +51,16 @@ impl ChangeLog {
     pub fn new(raid: &Raid, aim: Aim) -> Self {
         let fields = FieldSet::default();
         let field = Distances::of(fields.lookup(raid.terrain(), aim, Point::default(), raid.ties()).field);
-        Self { aim, since: raid.now(), until: raid.now(), fields, field, entries: Vec::new(), latest: Vec::new() }
+        Self {
+            aim,
+            since: raid.now(),
+            until: raid.now(),
+            fields,
+            field,
+            entries: Vec::new(),
+            latest: Vec::new(),
+            headings: headings(raid, &HashMap::new()),
+        }
     }
 
     /// Whose field it follows.
@@ -62,8 +81,8 @@ impl ChangeLog {
 
     /// Goes on from the raid as it is now, after a jump to a tick that is no later than the last one seen.
     pub fn resume(&mut self, raid: &Raid) {
-        let Self { fields, field, latest, .. } = Self::new(raid, self.aim);
-        *self = Self { fields, field, latest, entries: std::mem::take(&mut self.entries), ..*self };
+        let Self { fields, field, latest, headings, .. } = Self::new(raid, self.aim);
+        *self = Self { fields, field, latest, headings, entries: std::mem::take(&mut self.entries), ..*self };
         if raid.now() < self.since {
             self.since = raid.now();
             self.forget_after(raid.now());
@@ -92,11 +111,17 @@ impl ChangeLog {
         self.until = self.until.max(raid.now());
         let changes =
             raid.events().iter().filter_map(|event| if let Event::Terrain(it) = event { Some(*it) } else { None });
-        let Some(first) = changes.clone().next() else { return };
-        let cause = match changes.clone().count() - 1 {
-            0 => describe(first, raid),
-            more => format!("{}, and {more} more", describe(first, raid)),
+        let Some(cause) = describe_changes(raid) else {
+            self.headings = headings(raid, &self.headings.take().unwrap_or_default());
+            return;
         };
+        let before = std::mem::replace(&mut self.headings, headings(raid, &HashMap::new()));
+        let rerouted = before.zip(self.headings.as_ref()).map(|(before, now)| {
+            let has_turned = |&(id, heading): &(&TroopId, _)| before.get(id).is_some_and(|old| old != heading);
+            let mut troops: Vec<_> = now.iter().filter(has_turned).map(|(&id, _)| id).collect();
+            troops.sort_unstable();
+            troops
+        });
         let start = Instant::now();
         changes.for_each(|change| self.fields.note(change));
         let lookup = self.fields.lookup(raid.terrain(), self.aim, Point::default(), raid.ties());
@@ -105,21 +130,45 @@ impl ChangeLog {
         self.latest = self.field.changes(&field).collect();
         self.field = field;
         if is_new {
-            self.entries.push(Change { tick: raid.now(), cause, points: self.latest.len(), rebuild });
+            self.entries.push(Change { tick: raid.now(), cause, points: self.latest.len(), rebuild, rerouted });
         }
     }
 }
 
+/// Where each troop is heading, taking from `known` those that are on their way.
+fn headings(raid: &Raid, known: &HashMap<TroopId, Option<BuildingId>>) -> Option<HashMap<TroopId, Option<BuildingId>>> {
+    let size = raid.level().layout.size;
+    let few_enough = raid.troops().nth(MOST_FOLLOWED / size.width.max(size.height).max(44) as usize).is_none();
+    let troops = raid.troops().filter(|troop| troop.pursuit.goal == Goal::Buildings);
+    let entry = |troop: TroopView| {
+        let known = known.get(&troop.troop.id).filter(|_| troop.task.target().is_none());
+        (troop.troop.id, known.copied().unwrap_or_else(|| heading(troop, raid)))
+    };
+    few_enough.then(|| troops.map(entry).collect())
+}
+
+/// The changes of terrain in the raid's latest tick, if there were any.
+pub(super) fn describe_changes(raid: &Raid) -> Option<String> {
+    let mut changes =
+        raid.events().iter().filter_map(|event| if let Event::Terrain(it) = event { Some(*it) } else { None });
+    let first = describe(changes.next()?, raid);
+    Some(match (changes.next(), changes.count()) {
+        (None, _) => first,
+        (Some(second), 0) => format!("{first} and {}", describe(second, raid)),
+        (Some(_), more) => format!("{first}, with {} more changes", more + 1),
+    })
+}
+
 fn describe(change: TerrainChanged, raid: &Raid) -> String {
     match change {
-        TerrainChanged::BuildingFell(building) => {
-            format!("T{} fell", &name(building.id, &raid.level().layout, &raid.level().rules)[1..])
+        TerrainChanged::BuildingFell(it) => {
+            format!("{} fell", building_name(it.id, &raid.level().layout, &raid.level().rules))
         }
-        TerrainChanged::WallFell(tile) => format!("The wall at {tile} fell"),
-        TerrainChanged::JumpStarted(point, _) => format!("A jump started at point {point}"),
-        TerrainChanged::JumpEnded(point) => format!("The jump at point {point} ended"),
-        TerrainChanged::WallRaised(tile) => format!("A wall went up at {tile}"),
-        TerrainChanged::WallCostSet => "The wall cost changed".into(),
-        TerrainChanged::Replaced => "The map was replaced".into(),
+        TerrainChanged::WallFell(tile) => format!("the wall at tile {tile} fell"),
+        TerrainChanged::JumpStarted(point, _) => format!("a jump started at point {point}"),
+        TerrainChanged::JumpEnded(point) => format!("the jump at point {point} ended"),
+        TerrainChanged::WallRaised(tile) => format!("a wall went up at tile {tile}"),
+        TerrainChanged::WallCostSet => "the wall cost changed".into(),
+        TerrainChanged::Replaced => "the map was replaced".into(),
     }
 }

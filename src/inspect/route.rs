@@ -13,7 +13,7 @@ pub struct Route {
     pub points: Vec<Point>,
     /// The wall tiles to be broken on the way.
     pub walls: Vec<Tile>,
-    /// The building at the end. A wall breaker's route ends at its wall instead.
+    /// The building that it leads to. A wall breaker's route stops short of that, at the wall that it opens.
     pub target: Option<BuildingId>,
 }
 
@@ -64,6 +64,7 @@ impl Route {
                     route.walls.extend(struck(point).filter(|tile| route.walls.last() != Some(tile)));
                     if lookup.aim.seeks_walls() {
                         route.points.push(point);
+                        route.target = end_of_route(lookup, point);
                         return route;
                     }
                 }
@@ -71,6 +72,16 @@ impl Route {
                 None => return route,
             }
             route.points.push(point);
+        }
+    }
+}
+
+/// The building that the usual route from a point leads to, through any walls.
+fn end_of_route(lookup: &Lookup, mut point: Point) -> Option<BuildingId> {
+    loop {
+        match through_wall(lookup, point)? {
+            Action::Move(dir) | Action::AttackWall(dir) => point = point.step(dir),
+            Action::AttackBuilding(target) => return Some(target),
         }
     }
 }

@@ -76,19 +76,17 @@ fn the_result_is_the_same_on_any_number_of_threads() {
 }
 
 #[test]
-fn it_finds_the_weak_side_the_weak_wall_and_the_idle_defence() {
+fn it_finds_the_weak_side_and_the_weak_wall() {
     let towers: String = [(30, 12), (30, 18), (30, 24), (30, 30)]
         .map(|at| format!("(kind: \"wizard_tower\", at: {at:?}, level: 5),"))
         .concat();
     let level = maps::parse(&format!(
-        "(buildings: [{towers} (kind: \"town_hall\", at: (6, 20)), (kind: \"air_defense\", at: (37, 21)), (kind: \"mortar\", at: (38, 38)), (kind: \"gold_mine\", at: (3, 12)), (kind: \"gold_mine\", at: (3, 30))],
+        "(buildings: [{towers} (kind: \"town_hall\", at: (6, 20)), (kind: \"air_defense\", at: (37, 21)), (kind: \"gold_mine\", at: (3, 12)), (kind: \"gold_mine\", at: (3, 30))],
           walls: [Rect(from: (5, 19), to: (10, 24), level: 5), Line(from: (5, 21), to: (5, 21))], army: [(kind: \"barbarian\", count: 25, level: 3)])"
     ));
     let findings = batch(level, 120, 2).findings();
     assert_eq!((findings.weakest_side, findings.sides_differ), (Some(MapSide::Left), true));
     assert_eq!(findings.breached_walls[0].at, (5, 21));
-    let idle: Vec<_> = findings.idle_defences.iter().map(|it| it.kind.as_str()).collect();
-    assert!(idle.contains(&"mortar") && !idle.contains(&"air_defense"), "{idle:?}");
     assert!(
         findings.destruction.low < findings.destruction.mean && findings.destruction.mean < findings.destruction.high
     );
@@ -102,4 +100,17 @@ fn a_share_has_wilsons_interval() {
         format!("{:.2} {:.2}", findings.star_percent[0], findings.star_percent[3]),
         "0.00 (0.00 to 27.75) 100.00 (72.25 to 100.00)"
     );
+}
+
+#[test]
+fn a_defence_is_idle_only_if_the_army_has_someone_for_it_to_hit() {
+    let idle = |troop: &str| {
+        let buildings = "(kind: mortar, at: (60, 60)), (kind: air_defense, at: (64, 60))";
+        let walls = "Rect(from: (10, 10), to: (117, 117))";
+        let level = maps::parse(&format!(
+            "(size: (128, 128), time_limit: 3, buildings: [{buildings}], walls: [{walls}], army: [(kind: {troop})])"
+        ));
+        batch(level, 4, 1).findings().idle_defences.into_iter().map(|it| it.kind).collect::<Vec<_>>()
+    };
+    assert_eq!([idle("giant"), idle("balloon")], [["mortar"], ["air_defense"]]);
 }

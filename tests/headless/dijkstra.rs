@@ -9,6 +9,7 @@ use flowraid::{
     rules::Rules,
 };
 
+#[derive(Clone)]
 pub struct Plain {
     size: Size,
     bodies: Vec<(Class, Vec<Point>)>,
@@ -52,6 +53,19 @@ impl Plain {
             plain.walls[point] = None;
         }
         plain
+    }
+
+    /// With only the buildings for which `is_target` holds as targets, given each one's middle. The rest still block.
+    pub fn with_targets(&self, is_target: impl Fn(Point) -> bool) -> Self {
+        let bodies = self.bodies.iter().filter(|(_, body)| is_target(body[body.len() / 2])).cloned().collect();
+        Self { bodies, ..self.clone() }
+    }
+
+    pub fn with_solid_walls(&self) -> Self {
+        Self {
+            blocked: Grid::from_fn(self.size, |point| self.blocked[point] || self.walls[point].is_some()),
+            ..self.clone()
+        }
     }
 
     /// The open points that can be walked to from `start`.

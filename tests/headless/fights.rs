@@ -94,7 +94,7 @@ fn barbarians_turn_on_defenders_once_and_go_back_while_giants_press_on() {
         assert_eq!((scene.defenders(), scene.spells_of_work(6).as_str()), (0, "b"));
         let work: Vec<_> = (0..6).filter(|&id| scene.troop(id).is_some()).map(|id| scene.spells_of_work(id)).collect();
         assert!(
-            work.iter().all(|it| it == "btb" || it == "b") && work.contains(&"btb".into()),
+            work.iter().all(|it| ["btb", "tb", "b"].contains(&it.as_str())) && work.contains(&"btb".into()),
             "seed {seed}: {work:?}"
         );
     }

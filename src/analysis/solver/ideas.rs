@@ -101,6 +101,19 @@ impl Ideas {
     /// Leaves to the trial each spell and ability that the sketch does not use.
     fn with_the_rest_open(&mut self, mut sketch: Sketch) -> Sketch {
         for card in sketch.unused(&self.level) {
+            // The automatic attacker strikes only what is firing, and so never before the troops are in.
+            if matches!(card.unit, Unit::Spell(kind) if self.level.rules[kind].does_damage())
+                && card.count > 0
+                && self.rng.random()
+            {
+                let groups =
+                    card.count.min(self.one_of(&[1, 2, 4])).min(MOST_STEPS.saturating_sub(sketch.0.len()) as u32);
+                for group in 0..groups {
+                    let squad = Squad { count: (card.count + group) / groups, ..card };
+                    sketch.0.push(Step::deploy(Ticks(0), squad, self.sites.any_building(&mut self.rng)));
+                }
+                continue;
+            }
             let deeds = match card.unit {
                 Unit::Spell(_) => vec![
                     Deed::Deploy(Squad { count: 1, ..card }, Point::default());

@@ -86,11 +86,11 @@ fn draw_level(
         && editor.toolbox.tool == Tool::Select
         && !editor.toolbox.is_dragging();
     editor.with_subject(&ctx, wall_cost, |overlay, subject, routes| {
-        overlay.draw_over(stage, subject);
         routes.iter().for_each(|route| overlay::route(stage, route, subject.layout, subject.rules, (2.0, theme::SKY)));
         if probes {
             overlay.draw_probe(stage, subject);
         }
+        overlay.draw_over(stage, subject);
     });
 }
 

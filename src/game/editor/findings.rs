@@ -35,7 +35,7 @@ pub(super) fn analysis_tab(ui: &mut Ui, editor: &mut Editor, io: &mut EditorIo, 
                 ui.weak(results.caveat());
             }
             if theme::sized_button(ui, "Watch it", Tone::Plain, vec2(ui.available_width(), 34.0)).clicked() {
-                io.outbox.go(Go::Watch(Box::new(best.replay.clone())));
+                io.outbox.go(Go::watch(best.replay.clone()));
             }
         }
         None => _ = ui.weak("Searching.."),

@@ -83,7 +83,7 @@ impl Editor {
 fn waits_behind(destination: &Go) -> bool {
     match destination {
         Go::Play(request) => request.is_playtest(),
-        other => matches!(other, Go::Watch(_) | Go::Back(_)),
+        other => matches!(other, Go::Watch { .. } | Go::Back(_)),
     }
 }
 

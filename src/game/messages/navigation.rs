@@ -41,7 +41,11 @@ pub enum Screen {
 pub enum Go {
     Menu(Menu),
     Play(RaidRequest),
-    Watch(Box<Replay>),
+    Watch {
+        replay: Box<Replay>,
+        /// Whether the debugger starts open.
+        overlay: bool,
+    },
     /// A level to edit, or a new one.
     Edit(Option<PathBuf>),
     /// A level or a replay, whichever the file holds.
@@ -97,7 +101,7 @@ fn plan_trip(
 fn open(path: &Path, from: Screen) -> Result<Go, Error> {
     let source = Source::read(path)?;
     Ok(if FileKind::of(source.text()) == Some(FileKind::Replay) || source.name().ends_with(Replay::SUFFIX) {
-        Go::Watch(Box::new(Replay::parse(&source)?))
+        Go::watch(Replay::parse(&source)?)
     } else if from == Screen::Editor {
         Go::Edit(Some(path.into()))
     } else {
@@ -135,6 +139,10 @@ fn end_trip(
 }
 
 impl Go {
+    pub fn watch(replay: Replay) -> Self {
+        Self::Watch { replay: Box::new(replay), overlay: false }
+    }
+
     /// Whether saving a file could put a failure right.
     fn can_be_mended(&self) -> bool {
         match self {

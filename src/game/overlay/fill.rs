@@ -100,11 +100,13 @@ pub fn colours(
         let colour = &mut colours[point];
         *colour = match lookup.terrain.ground(point) {
             _ if made.wave.zip(distance).is_some_and(|(front, distance)| distance > front) => UNREACHED,
-            Ground::Wall(_) if layers.obstacles => colour.lerp_to_gamma(rgb(WALL), 0.85),
+            Ground::Wall(_) if layers.obstacles => rgb(WALL),
             Ground::Body(_) if layers.obstacles => {
                 colour.lerp_to_gamma(rgb(BODY), if distance.is_some() { 0.3 } else { 0.75 })
             }
-            _ if layers.goals && distance == Some(0) => colour.lerp_to_gamma(GOAL, 0.75),
+            _ if layers.goals && distance == Some(0) => {
+                colour.lerp_to_gamma(GOAL, if layers.fill == Fill::Destination { 0.25 } else { 0.75 })
+            }
             _ => *colour,
         };
     }

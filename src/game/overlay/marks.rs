@@ -10,7 +10,7 @@ use crate::{
         scene::{Place, Stage},
     },
     inspect::Route,
-    lattice::{Ground, Size, TileBox},
+    lattice::{Ground, Point, Size, TileBox},
     level::Layout,
     picture::Scale,
     rules::{Hits, Rules},
@@ -88,7 +88,8 @@ pub(super) fn numbers_and_arrows(stage: &Stage, picture: &Painted, subject: &Sub
         vec2(digits.size.x * widest + 3.0, digits.size.y + 2.0) + Vec2::splat(if layers.arrows { 7.0 } else { 0.0 });
     let label = if layers.numbers { label } else { Vec2::splat(15.0) };
     // Once some have to go, the rest may as well have air between them.
-    let every = if thinning(stage, label) == 1 { 1 } else { thinning(stage, label * 1.3) };
+    let every =
+        if thinning(stage, label) == 1 { 1 } else { thinning(stage, label * if stage.view.flat { 1.3 } else { 1.9 }) };
     let mut mesh = Mesh::default();
     for point in stage.view.points(subject.layout.size, every) {
         let Some(distance) =
@@ -100,6 +101,11 @@ pub(super) fn numbers_and_arrows(stage: &Stage, picture: &Painted, subject: &Sub
         let [red, green, blue, alpha] = picture.colours[point].to_array();
         let ink = if alpha < 200 { Color32::BLACK } else { rgb(Scale::ink([red, green, blue])) };
         if layers.numbers {
+            // A patch of the point's own colour keeps routes, outlines and troops from running through its digits.
+            if alpha >= 200 {
+                let patch = vec2(digits.size.x * digit_count(distance) as f32, digits.size.y) + Vec2::splat(2.0);
+                mesh.add_colored_rect(Rect::from_center_size(at, patch), veil(picture.colours[point], 0.8));
+            }
             match lookup.terrain.ground(point) {
                 // With room for it, a wall point shows its own cost too.
                 Ground::Wall(cost) if layers.obstacles && stride > 42.0 => {
@@ -133,6 +139,20 @@ pub(super) fn numbers_and_arrows(stage: &Stage, picture: &Painted, subject: &Sub
         }
     }
     stage.painter.add(mesh);
+}
+
+/// Numbers the points along the top and the left of the top-down view, keeping the numbers in sight.
+pub(super) fn axes(stage: &Stage, size: Size) {
+    let view = &stage.view;
+    let every = [2, 4, 10, 20, 50].into_iter().find(|&it| it as f32 * view.stride() >= 40.0).unwrap_or(100);
+    let corner = (view.screen(Place::new(-0.5, -0.5)) - vec2(4.0, 2.0)).max(view.rect.min + vec2(38.0, 18.0));
+    let label = |at: Pos2, anchor, text: String| theme::outlined(&stage.painter, at, anchor, &text, 12.0, theme::GOLD);
+    for x in (0..=2 * size.width).step_by(every).filter(|&x| view.screen(Point::new(x, 0)).x > corner.x) {
+        label(pos2(view.screen(Point::new(x, 0)).x, corner.y), Align2::CENTER_BOTTOM, format!("x {x}"));
+    }
+    for y in (0..=2 * size.height).step_by(every).filter(|&y| view.screen(Point::new(0, y)).y > corner.y) {
+        label(pos2(corner.x, view.screen(Point::new(0, y)).y), Align2::RIGHT_CENTER, format!("y {y}"));
+    }
 }
 
 /// The round distance between contours: about ten to the field.

@@ -4,6 +4,7 @@ mod controls;
 mod fill;
 mod marks;
 mod probe;
+mod reasoning;
 
 use std::sync::Arc;
 
@@ -202,7 +203,10 @@ impl Overlay {
         if let Some(picture) = self.picture.as_ref().filter(|_| self.layers.numbers || self.layers.arrows) {
             marks::numbers_and_arrows(stage, picture, subject);
         }
+        if stage.view.flat && self.layers != Layers::NONE {
+            marks::axes(stage, subject.layout.size);
+        }
     }
 }
 
-pub use marks::route;
+pub use self::{marks::route, reasoning::Reasoning};

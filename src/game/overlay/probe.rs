@@ -2,19 +2,18 @@
 
 use bevy_egui::egui::*;
 
-use super::{Overlay, Subject, marks};
+use super::{Overlay, Reasoning, Subject};
 use crate::{
     field::Aim,
     game::{hud::theme, scene::Stage},
-    inspect::{Route, describe_action, explain_route, neighbours},
+    inspect::{Route, describe_action, neighbours},
     lattice::{Ground, Point},
 };
 
 /// A route and its reason, kept because the reason takes a few fields to work out.
 pub(super) struct Explained {
     question: (Point, Aim, u64),
-    route: Route,
-    reason: String,
+    reasoning: Option<Reasoning>,
 }
 
 impl Overlay {
@@ -24,21 +23,23 @@ impl Overlay {
         self.explained.take_if(|it| it.question != question);
         Some(self.explained.get_or_insert_with(|| {
             let route = Route::from_point(&subject.lookup, point, subject.struck);
-            Explained { question, reason: explain_route(&subject.lookup, &route, subject.layout, subject.rules), route }
+            Explained { question, reasoning: Reasoning::of(&subject.lookup, route, subject.layout, subject.rules) }
         }))
     }
 
     /// Draws the route from the probed point.
     pub fn draw_probe(&mut self, stage: &Stage, subject: &Subject) {
         if let Some(explained) = self.explain(subject) {
-            marks::route(stage, &explained.route, subject.layout, subject.rules, (3.0, Color32::WHITE));
+            if let Some(reasoning) = &explained.reasoning {
+                reasoning.draw(stage, subject.layout, subject.rules, Color32::WHITE);
+            }
             stage.cell(explained.question.0, (2.0, theme::OUTLINE));
         }
     }
 
     /// The probed point's place, value, action, eight sums and route.
     pub fn probe_panel(&mut self, ui: &mut Ui, subject: &Subject) {
-        let Some(Explained { question: (point, ..), route, reason }) = self.explain(subject) else {
+        let Some(Explained { question: (point, ..), reasoning }) = self.explain(subject) else {
             ui.weak("Hover over the map to see a point's distance, its neighbours and the route from it.");
             return;
         };
@@ -52,19 +53,12 @@ impl Overlay {
             Ground::Bridged => "wall under a jump".into(),
             Ground::Wall(cost) => format!("wall of cost {cost}"),
         };
-        ui.label(format!("Point {point}, tile ({}, {}): {ground}", tile.x.min(last.x), tile.y.min(last.y)));
+        ui.label(format!("Point {point}, in tile ({}, {}): {ground}", tile.x.min(last.x), tile.y.min(last.y)));
         ui.colored_label(theme::SKY, describe_action(lookup, point, subject.layout, subject.rules));
-        sums(ui, subject, point);
-        ui.label(reason);
-        if route.walls.len() > 1 {
-            let listed: Vec<_> = route.walls.iter().take(8).map(ToString::to_string).collect();
-            ui.weak(format!(
-                "It breaks {} walls: {}{}",
-                route.walls.len(),
-                listed.join(", "),
-                if route.walls.len() > 8 { ", .." } else { "" }
-            ));
+        if let Some(reasoning) = reasoning {
+            reasoning.show(ui, theme::TEXT);
         }
+        sums(ui, subject, point);
     }
 }
 

@@ -130,7 +130,7 @@ fn result(ui: &mut Ui, playback: &Playback, afterglow: f32, retry: RaidRequest, 
             outbox.go(way_back(playback));
         }
         if item(ui, "Replay", Tone::Plain, Key::W) {
-            outbox.go(Go::Watch(Box::new(Replay::of(raid))));
+            outbox.go(Go::watch(Replay::of(raid)));
         }
         if item(ui, "Retry", if next.is_some() { Tone::Plain } else { Tone::Go }, Key::R) {
             outbox.go(Go::Play(retry));

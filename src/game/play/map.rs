@@ -48,7 +48,7 @@ pub(super) struct Scenery {
 }
 
 fn reset_view(mut opened: MessageReader<RaidOpened>, mut view: ResMut<MapView>) {
-    if opened.read().last() == Some(&RaidOpened::Afresh) {
+    if matches!(opened.read().last(), Some(RaidOpened::Afresh { .. })) {
         *view = MapView::default();
     }
 }
@@ -89,7 +89,7 @@ pub(super) fn draw(
     }
     if debugger.is_open {
         backdrop.0 = Some(theme::WELL);
-        let opacity = if view.flat && is_covered { 0.0 } else { GHOST };
+        let opacity = if view.flat && is_covered { 0.9 } else { GHOST };
         debugger.draw(stage, &playback, pointed, opacity);
     }
     let since_refusal = hand.refused_at.map(|at| ui.input(|input| input.time) - at);
@@ -112,9 +112,12 @@ pub(super) fn draw(
         Base::raided(raid, time).draw_upright(stage);
         effects.draw(stage, raid, time);
     }
-    playback.motion().draw(stage, raid, time, playback.fraction());
+    playback.motion().draw(stage, raid, time, playback.fraction(), |id| debugger.opacity_of(id));
     draw_shots(stage, raid, time);
     stage.flush();
+    if debugger.is_open {
+        debugger.draw_over(stage, &playback);
+    }
 
     let is_aiming = building.is_none() && !playback.is_at_end() && debugger.lets_clicks_deploy();
     let card = cards::in_hand(&playback, &hand).filter(|card| card.count > 0 && is_aiming);

@@ -3,7 +3,7 @@
 use bevy::prelude::{Res, ResMut};
 use bevy_egui::egui::*;
 
-use super::debugger::Debugger;
+use super::debugger::{Debugger, PINK};
 use crate::{
     game::{
         hud::{
@@ -64,7 +64,16 @@ pub(super) fn panel(
                 name,
             );
             let now = playback.raid().now();
-            ui.add_sized([112.0, 30.0], Label::new(format!("{now}, tick {}", now.0)));
+            let mut tick = now.0;
+            let field = DragValue::new(&mut tick).range(0..=playback.furthest().0).prefix(format!("{now}, tick "));
+            if ui
+                .add_sized([112.0, 30.0], field.update_while_editing(false))
+                .on_hover_text("Type a tick to go to it")
+                .changed()
+            {
+                playback.paused = true;
+                playback.seek(Ticks(tick));
+            }
             track(ui, &mut playback);
         });
     });
@@ -91,6 +100,9 @@ fn track(ui: &mut Ui, playback: &mut Playback) {
     painter.rect_filled(bar.with_max_x(now), 5.0, theme::SKY);
     for change in playback.inspection().map_or(&[][..], |it| it.log.entries()) {
         painter.vline(x(change.tick), bar.top() - 6.0..=bar.top() - 1.0, (1.0, theme::GOLD));
+    }
+    for moment in playback.inspection().and_then(|it| it.troop.as_ref()).map_or(&[][..], |log| log.moments()) {
+        painter.vline(x(moment.tick), bar.bottom() + 1.0..=bar.bottom() + 8.0, (2.0, PINK));
     }
     if let Some(divergence) = playback.divergence() {
         painter.rect_filled(bar.with_min_x(x(divergence.0)).with_min_y(bar.center().y), 0.0, theme::BAD);

@@ -10,7 +10,7 @@ use std::{
 
 use bevy::prelude::Resource;
 
-use super::{Inspection, RaidEvent, recorder::Recorder};
+use super::{Inspection, RaidEvent, inspection::Retrace, recorder::Recorder};
 use crate::{
     field::Aim,
     game::{messages::RaidRequest, scene::Motion},
@@ -27,7 +27,7 @@ pub const AFTERGLOW: f32 = 80.0;
 const TICK_BUDGET: Duration = Duration::from_millis(40);
 /// A seek that takes longer than this goes on in the next frame.
 const SEEK_BUDGET: Duration = Duration::from_millis(150);
-/// The most ticks times troops that are run again at once, so that the debugger sees a raid from its start.
+/// The most ticks times troops that are run again, so that the debugger sees a raid from its start.
 const MOST_RETRACED: u64 = 8_000_000;
 
 enum Mode {
@@ -56,6 +56,7 @@ pub struct Playback {
     terrain_version: u64,
     motion: Motion,
     inspection: Option<Inspection>,
+    retrace: Option<Retrace>,
     events: Vec<RaidEvent>,
 }
 
@@ -82,6 +83,7 @@ impl Playback {
             terrain_version: new_version(),
             motion: Motion::default(),
             inspection: None,
+            retrace: None,
             events: Vec::new(),
         }
     }
@@ -182,11 +184,12 @@ impl Playback {
 
     /// Whether another frame would show anything new.
     pub fn needs_frame(&self) -> bool {
-        self.is_running() || self.seeking.is_some() || !self.events.is_empty()
+        self.is_running() || self.is_retracing() || self.seeking.is_some() || !self.events.is_empty()
     }
 
     /// Lets `seconds` pass.
     pub fn advance(&mut self, seconds: f32) {
+        self.catch_up();
         if let Some(tick) = self.seeking {
             return self.run_toward(tick);
         }
@@ -278,7 +281,7 @@ impl Playback {
         self.raid.leap_toward(tick);
         self.terrain_version = new_version();
         if let Some(inspection) = &mut self.inspection {
-            inspection.log.resume(&self.raid);
+            inspection.resume(&self.raid);
         }
     }
 
@@ -309,6 +312,10 @@ impl Playback {
             if let Some(inspection) = &mut self.inspection {
                 inspection.forget_after(self.furthest);
             }
+            // A rerun may have gone past the fork, so the debugger has to ask again.
+            if self.retrace.take().is_some() {
+                self.inspection = None;
+            }
         } else {
             self.raid.give(order)?;
         }
@@ -324,23 +331,39 @@ impl Playback {
         self.inspection.as_ref()
     }
 
-    /// Has a field's changes and a troop's trail noted, from the start unless that would be a long wait.
+    /// Has a field's changes and a troop's doings noted, from the start unless that would be a long wait.
     pub fn inspect(&mut self, wanted: Option<(Aim, Option<TroopId>)>) {
-        if wanted == self.inspection.as_ref().map(|it| (it.log.aim(), it.followed)) {
+        if wanted == self.inspection.as_ref().map(|it| (it.log.aim(), it.troop.as_ref().map(|log| log.id))) {
             return;
         }
-        self.inspection = None;
-        let Some((aim, followed)) = wanted else { return };
-        let now = self.raid.now();
+        self.inspection = wanted.map(|(aim, followed)| Inspection::new(&self.raid, aim, followed));
         let (columns, rows) = self.raid.level().layout.size.lattice();
-        let work = u64::from(self.raid.troops_deployed()) + (columns * rows) as u64 / 16;
-        if u64::from(now.0) * work < MOST_RETRACED {
-            self.leap_toward(Ticks(0));
+        let army: u32 = self.raid.level().layout.army.iter().map(|squad| squad.count).sum();
+        let work = u64::from(army.max(self.raid.troops_deployed())) + (columns * rows) as u64 / 16;
+        self.retrace = wanted
+            .filter(|_| u64::from(self.furthest.0) * work < MOST_RETRACED)
+            .and_then(|(aim, followed)| Retrace::new(&self.raid, aim, followed));
+    }
+
+    /// Carries on with a [`Retrace`], and takes its notes once it has caught up.
+    fn catch_up(&mut self) {
+        let Some(retrace) = &mut self.retrace else { return };
+        if retrace.run(&self.raid, self.furthest)
+            && let Some(Retrace { inspection, .. }) = self.retrace.take()
+        {
+            // It goes on from the latest change, so that the points which that changed are known.
+            let (cursor, overrun) = (self.cursor(), self.overrun);
+            let from = inspection.log.resume_point(self.raid.now());
+            self.inspection = Some(inspection);
+            self.leap_toward(from);
+            self.run_toward(cursor);
+            self.overrun = overrun;
         }
-        self.inspection = Some(Inspection::new(&self.raid, aim, followed));
-        while self.raid.now() < now {
-            self.step_unseen();
-        }
+    }
+
+    /// Whether the debugger's logs are still being filled in.
+    pub fn is_retracing(&self) -> bool {
+        self.retrace.is_some()
     }
 
     pub fn is_altered(&self) -> bool {

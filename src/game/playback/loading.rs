@@ -29,7 +29,9 @@ pub(super) fn plugin(app: &mut App) {
 /// There is a new [`Playback`].
 #[derive(Message, Clone, Copy, PartialEq)]
 pub enum RaidOpened {
-    Afresh,
+    Afresh {
+        overlay: bool,
+    },
     /// One of its files was saved, so what the user was looking at should stay in view.
     Reloaded,
 }
@@ -99,15 +101,15 @@ impl Loader<'_> {
 }
 
 fn open(mut commands: Commands, mut trip: ResMut<Trip>, loader: Loader) {
-    let loaded = match &trip.to {
-        Some(Go::Play(request)) => loader.play(request),
-        Some(Go::Watch(replay)) => loader.watch(replay),
+    let (loaded, overlay) = match &trip.to {
+        Some(Go::Play(request)) => (loader.play(request), request.overlay),
+        Some(Go::Watch { replay, overlay }) => (loader.watch(replay), *overlay),
         _ => return,
     };
     trip.outcome = Some(loaded.map(|(playback, files)| {
         commands.insert_resource(playback);
         commands.insert_resource(files);
-        commands.write_message(RaidOpened::Afresh);
+        commands.write_message(RaidOpened::Afresh { overlay });
         Screen::Raid
     }));
 }

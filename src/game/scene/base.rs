@@ -196,7 +196,10 @@ impl<'a> Base<'a> {
                 Pose { size: size * if stage.view.flat { 0.7 } else { 1.0 }, ..pose },
             );
         }
-        self.draw_walls(stage);
+        // Seen from above, a field shows the walls itself.
+        if !(stage.view.flat && self.raid.is_some() && self.opacity < 1.0) {
+            self.draw_walls(stage);
+        }
     }
 
     fn draw_building(&self, stage: &mut Stage, placed: Placed, (picture, size): (Picture, f32), state: State) {

@@ -2,11 +2,11 @@
 
 use bevy_egui::egui::{Color32, Pos2, Vec2, pos2, vec2};
 
-use super::{Place, Pose, Stage, missiles, scatter};
+use super::{Place, Pose, Stage, View, missiles, scatter};
 use crate::{
     game::hud::theme,
     lattice::Moves,
-    raid::{Raid, Side, Spot, Task, Troop, TroopView},
+    raid::{Raid, Side, Spot, Task, Troop, TroopId, TroopView},
     rules::{Percent, Unit},
 };
 
@@ -48,28 +48,31 @@ impl Motion {
         Place::from(before).toward(now.into(), fraction).offset(aside(0.754_877_666), aside(0.569_840_291))
     }
 
-    /// The troop drawn nearest to a place on the screen, if any is under it.
-    pub fn troop_at(&self, raid: &Raid, view: &super::View, pointer: Pos2) -> Option<Troop> {
+    /// The troops that are drawn at a place on the screen, nearest first.
+    pub fn troops_at(&self, raid: &Raid, view: &View, pointer: Pos2) -> Vec<Troop> {
+        let scale = view.scale * sprite_size(view);
         let apart = |troop: TroopView| {
-            let is_flying = raid.level().rules[troop.troop.kind].aim.moves == Moves::Flies;
+            let lift = if raid.level().rules[troop.troop.kind].aim.moves == Moves::Flies { ALTITUDE } else { 0.0 };
             // Anywhere from its feet to its head counts.
-            let feet = view.screen(self.place(troop, 1.0));
-            let height = 90.0 + if is_flying { ALTITUDE + 80.0 } else { 0.0 };
-            (pos2(feet.x, pointer.y.clamp(feet.y - height * view.scale, feet.y)).distance(pointer), *troop.troop)
+            let feet = view.screen(self.place(troop, 1.0)) - vec2(0.0, lift * scale);
+            let head = feet.y - (90.0 + lift * 0.6) * scale;
+            (pos2(feet.x, pointer.y.clamp(head, feet.y)).distance(pointer), *troop.troop)
         };
-        let near = raid.troops().map(apart).filter(|&(distance, _)| distance < (45.0 * view.scale).max(14.0));
-        near.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, troop)| troop)
+        let mut near: Vec<_> =
+            raid.troops().map(apart).filter(|&(distance, _)| distance < (36.0 * scale).max(10.0)).collect();
+        near.sort_by(|a, b| a.0.total_cmp(&b.0));
+        near.into_iter().map(|(_, troop)| troop).collect()
     }
 
     /// Queues every troop in view. `time` is in ticks, and `fraction` the part of it since the last.
-    pub fn draw(&self, stage: &mut Stage, raid: &Raid, time: f32, fraction: f32) {
+    pub fn draw(&self, stage: &mut Stage, raid: &Raid, time: f32, fraction: f32, opacity: impl Fn(TroopId) -> f32) {
         let rules = &*raid.level().rules;
         let effects = stage.art.built_in("effects");
         let pictures: Vec<_> = rules.troops().map(|(kind, _)| stage.art.of_unit(Unit::Troop(kind), rules)).collect();
         let placed = raid.troops().map(|troop| (troop, self.place(troop, fraction)));
         let visible: Vec<_> = placed.filter(|&(_, at)| stage.shows(at, 320.0)).collect();
         let is_throng = visible.len() > THRONG;
-        let size = if stage.view.flat { 0.62 } else { 1.0 };
+        let size = sprite_size(&stage.view);
         for (view, at) in visible {
             let TroopView { troop, health, mover, task, .. } = view;
             let rule = &rules[troop.kind];
@@ -107,7 +110,8 @@ impl Motion {
             if is_defender {
                 stage.put(effects.pose("guard-ring"), Pose { size: size * (bulk + 0.2), nearer: -1.0, ..Pose::at(at) });
             }
-            if !is_throng {
+            let opacity = opacity(troop.id);
+            if !is_throng && opacity > 0.5 {
                 stage.put(effects.pose("shadow"), Pose { size: size * bulk, nearer: -1.0, ..Pose::at(at) });
                 stage.bar(at, head, 56.0, *health, if is_defender { theme::BAD } else { theme::GOOD });
                 if is_defender {
@@ -125,7 +129,7 @@ impl Motion {
             let squash = vec2(if heading.x < -0.01 { -1.0 } else { 1.0 }, 1.0);
             stage.put(
                 pictures[troop.kind.index()].graded(pose, troop.grade),
-                Pose { squash, flash, tint, ..stance.lifted(lift) },
+                Pose { squash, flash: flash * opacity, tint, ..stance.lifted(lift) }.faded(opacity),
             );
             let in_flight = swing
                 .map(|swing| (swing - rule.weapon.interval.0 as f32) / lead + 1.0)
@@ -137,6 +141,10 @@ impl Motion {
             }
         }
     }
+}
+
+fn sprite_size(view: &View) -> f32 {
+    if view.flat { 0.62 } else { 1.0 }
 }
 
 /// Queues the shield that marks a defender by its shape, and so for colour-blind eyes too. Zooming out never hides it.

@@ -117,9 +117,13 @@ fn the_debuggers_log_is_the_same_however_a_tick_is_reached() {
     game.run_until(Raid::is_over);
     let replay = Replay::of(game.playback().raid());
     let aim = replay.level().rules.troops().next().unwrap().1.aim;
-    game.go(Go::Watch(Box::new(replay.clone())));
+    game.go(Go::watch(replay.clone()));
     game.playback().paused = true;
     game.playback().inspect(Some((aim, None)));
+    while game.playback().is_retracing() {
+        game.app.update();
+    }
+    let whole = game.playback().inspection().unwrap().log.entries().len();
     for percent in [70, 20, 95, 50, 51, 0, 100] {
         let tick = Ticks(replay.ticks().0 * percent / 100);
         game.playback().seek(tick);
@@ -132,8 +136,13 @@ fn the_debuggers_log_is_the_same_however_a_tick_is_reached() {
         }
         let playback = game.playback();
         let log = &playback.inspection().unwrap().log;
+        assert!(log.entries().len() == whole && whole > 3, "going back keeps the later entries");
         let summary = |log: &ChangeLog| -> Vec<_> {
-            log.entries().iter().filter(|it| it.tick <= tick).map(|it| (it.tick, it.points)).collect()
+            log.entries()
+                .iter()
+                .filter(|it| it.tick <= tick)
+                .map(|it| (it.tick, it.points, it.rerouted.clone()))
+                .collect()
         };
         assert_eq!((summary(log), log.latest_points()), (summary(&wanted), wanted.latest_points()), "{percent}%");
     }

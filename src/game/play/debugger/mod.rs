@@ -8,7 +8,8 @@ mod troop;
 use bevy::prelude::{App, IntoScheduleConfigs, MessageReader, Res, ResMut, Resource, Update};
 use bevy_egui::egui::*;
 
-use self::{sandbox::Sandbox, troop::Followed};
+pub(super) use self::troop::PINK;
+use self::{changes::ChangeList, sandbox::Sandbox, troop::Followed};
 use super::{Follow, map::MapView};
 use crate::{
     game::{
@@ -19,7 +20,7 @@ use crate::{
         scene::{Base, Stage, View},
     },
     lattice::Point,
-    raid::{Chase, Raid},
+    raid::{Chase, Raid, Troop, TroopId},
     rules::Unit,
 };
 
@@ -41,14 +42,17 @@ pub(super) struct Debugger {
     tab: Tab,
     sandbox: Sandbox,
     followed: Option<Followed>,
+    /// Whether the troops that are not followed or highlighted are faint.
+    fades_others: bool,
+    changes: ChangeList,
     /// The moving fields in use, found once a frame.
     chases: Vec<(Chase, String)>,
 }
 
 fn reset(mut opened: MessageReader<RaidOpened>, playback: Res<Playback>, mut debugger: ResMut<Debugger>) {
     match opened.read().last() {
-        Some(RaidOpened::Afresh) => {
-            *debugger = Debugger::new(playback.request().is_some_and(|request| request.overlay));
+        Some(&RaidOpened::Afresh { overlay }) => {
+            *debugger = Debugger::new(overlay);
             let level = playback.raid().level();
             if let Some(Unit::Troop(kind)) = level.layout.army.first().map(|squad| squad.unit) {
                 debugger.overlay.set_troop(kind, &level.rules);
@@ -67,6 +71,8 @@ impl Debugger {
             tab: Tab::Ask,
             sandbox: Sandbox::default(),
             followed: None,
+            fades_others: true,
+            changes: ChangeList::default(),
             chases: Vec::new(),
         }
     }
@@ -113,6 +119,8 @@ impl Debugger {
     /// Draws the field, with the base on it at this `opacity`.
     pub fn draw(&mut self, stage: &mut Stage, playback: &Playback, pointed: Option<Point>, opacity: f32) {
         self.overlay.probed = pointed.or(self.overlay.probed);
+        // A followed troop has routes of its own on the map.
+        let is_following = self.followed.is_some() && self.tab == Tab::Ask;
         self.with_subject(playback, |overlay, subject| {
             overlay.draw_under(stage, subject);
             if opacity > 0.0 {
@@ -120,14 +128,42 @@ impl Debugger {
                     .draw_upright(stage);
                 stage.flush();
             }
-            overlay.draw_over(stage, subject);
-            if pointed.is_some() {
+            if pointed.is_some() && !is_following {
                 overlay.draw_probe(stage, subject);
             }
         });
         if let Some(followed) = &mut self.followed {
             followed.draw(stage, playback);
         }
+        if self.tab == Tab::Changes {
+            self.changes.draw(stage, playback);
+        }
+    }
+
+    /// Draws what has to be read, over the routes and the troops.
+    pub fn draw_over(&mut self, stage: &mut Stage, playback: &Playback) {
+        self.with_subject(playback, |overlay, subject| overlay.draw_over(stage, subject));
+    }
+
+    pub fn opacity_of(&self, troop: TroopId) -> f32 {
+        let is_picked = match (self.tab, &self.followed) {
+            (Tab::Changes, _) => self.changes.highlights(troop),
+            (_, followed) => followed.as_ref().map(|it| it.id == troop),
+        };
+        match is_picked {
+            _ if !self.is_open => 1.0,
+            Some(true) => 1.0,
+            Some(false) if self.fades_others => 0.25,
+            _ => 0.8,
+        }
+    }
+
+    fn follow(&mut self, troop: Troop, raid: &Raid) {
+        if !raid.level().rules[troop.kind].weapon.heals() {
+            self.overlay.set_troop(troop.kind, &raid.level().rules);
+        }
+        self.followed = Some(Followed::new(troop.id));
+        self.tab = Tab::Ask;
     }
 
     /// Uses the sandbox's tool or follows a troop where the map was pressed, and returns whether that took the press.
@@ -145,12 +181,12 @@ impl Debugger {
             playback.give(order).unwrap_or_else(|refusal| outbox.say(refusal));
             return true;
         }
-        let Some(troop) = playback.motion().troop_at(playback.raid(), view, at).filter(|_| !is_repeat) else {
-            return false;
-        };
-        self.overlay.set_troop(troop.kind, &rules);
-        self.followed = Some(Followed::new(troop.id));
-        self.tab = Tab::Ask;
+        // Another click on a stack of troops goes on to the next in it.
+        let stack = playback.motion().troops_at(playback.raid(), view, at);
+        let followed = stack.iter().position(|troop| self.followed.as_ref().is_some_and(|it| it.id == troop.id));
+        let next = followed.map_or(0, |place| (place + 1) % stack.len());
+        let Some(&troop) = stack.get(next).filter(|_| !is_repeat) else { return false };
+        self.follow(troop, playback.raid());
         true
     }
 }
@@ -188,18 +224,18 @@ pub(super) fn panel(
                     ui.selectable_value(&mut debugger.tab, Tab::Sandbox, "Sandbox");
                 }
             });
+            let mut wanted = None;
             match debugger.tab {
                 Tab::Ask => {
-                    troop::section(ui, &mut debugger.followed, playback.raid());
+                    wanted = troop::section(ui, &mut debugger, &playback);
                     theme::section(ui, "Point");
                     debugger.with_subject(&playback, |overlay, subject| overlay.probe_panel(ui, subject));
                 }
                 Tab::Changes => {
-                    if let Some(tick) = playback.inspection().and_then(|it| changes::section(ui, &it.log)) {
-                        debugger.overlay.layers.changes = true;
-                        playback.paused = true;
-                        playback.seek(tick);
-                    }
+                    wanted = playback
+                        .inspection()
+                        .and_then(|it| debugger.changes.section(ui, &it.log, playback.is_retracing()));
+                    debugger.overlay.layers.changes |= wanted.is_some();
                 }
                 Tab::Sandbox => {
                     let troop = debugger.overlay.troop(&rules).map(|kind| rules[kind].label.noun());
@@ -207,6 +243,10 @@ pub(super) fn panel(
                         playback.give(order).unwrap_or_else(|refusal| outbox.say(refusal));
                     }
                 }
+            }
+            if let Some(tick) = wanted {
+                playback.paused = true;
+                playback.seek(tick);
             }
         });
     });
