@@ -117,7 +117,9 @@ impl ChangeLog {
         };
         let before = std::mem::replace(&mut self.headings, headings(raid, &HashMap::new()));
         let rerouted = before.zip(self.headings.as_ref()).map(|(before, now)| {
-            let has_turned = |&(id, heading): &(&TroopId, _)| before.get(id).is_some_and(|old| old != heading);
+            let has_turned = |&(id, heading): &(&TroopId, &Option<_>)| {
+                heading.is_some() && before.get(id).is_some_and(|old| old != heading)
+            };
             let mut troops: Vec<_> = now.iter().filter(has_turned).map(|(&id, _)| id).collect();
             troops.sort_unstable();
             troops

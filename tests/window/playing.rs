@@ -165,3 +165,25 @@ fn reloading_goes_on_after_the_levels_folder_is_deleted_and_made_again() {
         desktop.wait_for(&format!("{name}: 0% at 0:00 - "));
     }
 }
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_replays_debugger_goes_to_a_change_to_a_line_of_a_troops_log_and_to_a_typed_tick() {
+    let mut desktop = Desktop::new();
+    assert!(desktop.command("sim the-citadel --record r.ron").output().unwrap().status.success());
+    desktop.start("watch r.ron --overlay", "The Citadel");
+    desktop.keys("space");
+    desktop.xdotool("sleep 2");
+    [(1_060, 310), (1_090, 340), (1_100, 380)].into_iter().for_each(|(x, y)| desktop.click(x, y));
+    desktop.wait("the change", |it| !it.title().contains(": 0%"));
+    desktop.click(290, 696);
+    desktop.keys("ctrl+a 4 0 Return");
+    desktop.wait_for("0% at 0:02 (paused)");
+    desktop.click(990, 310);
+    desktop.click(1_050, 340);
+    desktop.keys("ctrl+a 0 Return");
+    desktop.wait("a later line", |it| {
+        it.click(1_100, 640);
+        !it.title().contains("at 0:02")
+    });
+}

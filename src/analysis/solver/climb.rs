@@ -11,9 +11,12 @@ use super::{
 use crate::raid::Snapshot;
 
 /// A change has to do better than the sketch on this many seeds together.
-const SEEDS: usize = 4;
-/// How far behind a change may be, in all, after each seed before it is dropped. Most go after the first.
-const SLACK: [f64; SEEDS] = [0.5, 0.0, 0.0, 0.0];
+const SEEDS: usize = 6;
+/// The lead that a change needs, in all, to be tried on another seed, as a part of how much the sketch's own values
+/// scatter. Where raids are chancy most leads are luck, and most changes go after the first seed.
+const NEEDED_LEAD: f64 = 0.3;
+/// So that a change which only makes the plan shorter is tried too.
+const SLACK: f64 = 0.3;
 
 /// A sketch, and how it did on its latest seeds.
 pub(super) struct Climber {
@@ -57,15 +60,19 @@ impl Climber {
 
     fn race(&self, change: &Sketch, arena: &Arena) -> Race {
         let mut race = Race { sketch: change.clone(), values: Vec::new(), work: 0, has_won: false };
+        let count = self.values.len() as f64;
+        let mean = self.values.iter().map(|(_, value)| value).sum::<f64>() / count;
+        let scatter = self.values.iter().map(|(_, value)| (value - mean).abs()).sum::<f64>() / count;
+        let needed = NEEDED_LEAD * scatter - SLACK;
         let mut lead = 0.0;
         for (nth, (seed, value)) in self.values.iter().enumerate() {
             let start = if nth == 0 { Start::Like(&self.trial) } else { Start::Seed(seed) };
-            let trial = arena.play(&race.sketch, start, value - lead - SLACK[nth], false);
+            let trial = arena.play(&race.sketch, start, value - lead + needed, false);
             lead += trial.value - value;
             race.values.push(trial.value);
             race.work += trial.work;
             race.sketch = trial.sketch;
-            if lead < -SLACK[nth] {
+            if lead < needed {
                 return race;
             }
         }

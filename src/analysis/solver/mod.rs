@@ -34,7 +34,7 @@ const SCOUTING: f64 = 0.12;
 /// How many sketches climb in each later stage, and the share of the effort that has been spent by its end.
 const STAGES: [(usize, f64); 4] = [(8, 0.30), (4, 0.48), (2, 0.66), (1, 0.96)];
 /// The sketches that are made before any of them is tried.
-const BATCH: usize = 8;
+const BATCH: usize = 6;
 /// How many of the last sketches the best is picked from, and on how many more seeds.
 const FINALISTS: usize = 6;
 const FINAL_SEEDS: usize = 24;

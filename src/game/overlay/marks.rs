@@ -102,9 +102,9 @@ pub(super) fn numbers_and_arrows(stage: &Stage, picture: &Painted, subject: &Sub
         let ink = if alpha < 200 { Color32::BLACK } else { rgb(Scale::ink([red, green, blue])) };
         if layers.numbers {
             // A patch of the point's own colour keeps routes, outlines and troops from running through its digits.
-            if alpha >= 200 {
+            if alpha >= 200 && every == 1 {
                 let patch = vec2(digits.size.x * digit_count(distance) as f32, digits.size.y) + Vec2::splat(2.0);
-                mesh.add_colored_rect(Rect::from_center_size(at, patch), veil(picture.colours[point], 0.8));
+                mesh.add_colored_rect(Rect::from_center_size(at, patch), veil(picture.colours[point], 0.5));
             }
             match lookup.terrain.ground(point) {
                 // With room for it, a wall point shows its own cost too.
@@ -210,7 +210,8 @@ pub fn route(stage: &Stage, route: &Route, layout: &Layout, rules: &Rules, (widt
         let footprint = layout.buildings[target.index()].footprint(rules);
         stage.tiles(footprint.tiles(), Color32::TRANSPARENT, (width * 0.7, colour));
     }
-    stage.path(&route.points, width, colour);
+    // Close up it is wide enough to show between the digits that lie on it.
+    stage.path(&route.points, width * (stage.view.stride() / 10.0).clamp(1.0, 2.5), colour);
     for &wall in &route.walls {
         stage.tiles(TileBox::spanning(wall, wall), veil(theme::BAD, 0.55), (width * 0.7, theme::BAD));
     }

@@ -271,7 +271,7 @@ impl<'a> Base<'a> {
                     picture,
                     grade,
                     links,
-                    Pose { flash: self.flash(health), ..Pose::at(at) }.faded(self.opacity),
+                    Pose { flash: self.flash(health), ..Pose::at(at) }.faded(self.opacity.max(0.75)),
                 );
             }
             if let Some(health) = health {

@@ -65,17 +65,18 @@ impl ChangeList {
                         .rerouted
                         .as_ref()
                         .map_or("too many troops to follow".into(), |it| format!("{} troops re-routed", it.len()));
-                    let text =
-                        format!("Tick {}: {troops}, {} points changed\n{}", change.tick.0, change.points, change.cause);
+                    let lines = [format!("Tick {}: {troops}", change.tick.0), change.cause.clone()];
                     let is_picked = self.picked.as_ref().is_some_and(|(tick, _)| *tick == change.tick);
-                    let row = Button::selectable(is_picked, RichText::new(text).small())
-                        .min_size(vec2(ui.available_width(), ROW));
+                    let row = ui.add_sized([ui.available_width(), ROW], Button::selectable(is_picked, ""));
+for ((line, anchor), colour) in lines.into_iter().zip([Align2::LEFT_BOTTOM, Align2::LEFT_TOP]).zip([theme::TEXT, if is_picked { theme::TEXT } else { theme::FAINT }]) {
+    ui.painter_at(row.rect).text(row.rect.left_center() + vec2(6.0, 0.0), anchor, line, FontId::proportional(12.0), colour);
+}
                     let tip = format!(
-                        "{}; the field took {:.1} µs. Click to go there and mark those troops.",
-                        change.cause,
+                        "After {}, {} points of this field changed, in {:.1} µs. Click to go there and mark the troops.",
+ change.cause, change.points,
                         micros(change)
                     );
-                    if ui.add(row.wrap_mode(TextWrapMode::Extend)).on_hover_text(tip).clicked() {
+                    if row.on_hover_text(tip).clicked() {
                         self.picked =
                             change.rerouted.clone().filter(|_| !is_picked).map(|troops| (change.tick, troops));
                         wanted = Some(change.tick);

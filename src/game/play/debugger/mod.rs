@@ -235,7 +235,6 @@ pub(super) fn panel(
                     wanted = playback
                         .inspection()
                         .and_then(|it| debugger.changes.section(ui, &it.log, playback.is_retracing()));
-                    debugger.overlay.layers.changes |= wanted.is_some();
                 }
                 Tab::Sandbox => {
                     let troop = debugger.overlay.troop(&rules).map(|kind| rules[kind].label.noun());
