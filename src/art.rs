@@ -82,7 +82,7 @@ impl ArtFile {
         // Left to itself, usvg opens whatever path an image names, even in a picture nested as data.
         let image_href = usvg::ImageHrefResolver { resolve_string: Box::new(|_, _, _| None), ..Default::default() };
         let options = usvg::Options { style_sheet, ..Default::default() };
-        usvg::Tree::from_str(self.source.text(), &options, &usvg::Resolvers { image_href, ..Default::default() })
+        usvg::Tree::from_str(self.source.text(), &options, &usvg::Resolvers { image_href })
     }
 }
 

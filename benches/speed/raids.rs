@@ -101,10 +101,10 @@ pub fn crowds(workload: &Workload) {
             let start = Instant::now();
             raid.step();
             let seconds = start.elapsed().as_secs_f64();
-            total = total + seconds;
+            total += seconds;
             slowest = slowest.max(seconds);
-            ticks = ticks + 1.0;
-            alive = alive + raid.troops().count();
+            ticks += 1.0;
+            alive += raid.troops().count();
         }
         let mean = total / ticks;
         let each = total / alive as f64 * 1e9;

@@ -91,7 +91,7 @@ impl Goals {
             }
             row += ROWS;
             if row == stamp.rows {
-                strip = strip + self.bits.rows;
+                strip += self.bits.rows;
                 row = 0;
             }
         }

@@ -23,7 +23,7 @@ pub const DIFFICULTIES: RangeInclusive<u8> = 1..=10;
 /// The sizes that [`generate_base`] takes, in tiles a side.
 pub const GENERATED_SIDES: RangeInclusive<i32> = 12..=MAX_SIDE;
 
-const SECONDS_A_TILE: u32 = 6;
+const SECONDS_A_TILE: u32 = 8;
 
 /// A new square level, with an army whose size is only estimated. The same arguments and rules always give the same one.
 pub fn generate_base(seed: u64, side: i32, difficulty: u8, rules: &std::sync::Arc<Rules>) -> Result<Level, Error> {
@@ -32,7 +32,7 @@ pub fn generate_base(seed: u64, side: i32, difficulty: u8, rules: &std::sync::Ar
     }
     // An army needs time to cross a large map.
     let time_limit =
-        Ticks::secs((side as u32 * SECONDS_A_TILE / 30 * 30).saturating_sub(90)).max(Layout::STANDARD_TIME_LIMIT);
+        Ticks::secs((side as u32 * SECONDS_A_TILE / 30 * 30).saturating_sub(180)).max(Layout::STANDARD_TIME_LIMIT);
     let layout = Layout { time_limit, ..Layout::empty(Size::new(side, side)) };
     let mut base = BaseBuilder {
         rules,

@@ -7,6 +7,7 @@ mod commands;
 mod crowds;
 mod defences;
 mod dijkstra;
+mod documents;
 mod editing;
 mod fields;
 mod fights;
