@@ -6,9 +6,9 @@ use serde::Serialize;
 
 use super::{Common, json, print};
 use crate::{
-    field::{FieldSet, TieBreak},
     inspect::{Route, Why, describe_action, explain_route},
     lattice::{BuildingId, Point, Tile},
+    raid::Raid,
     source::Error,
 };
 
@@ -70,10 +70,10 @@ impl Args {
                 troop.label.noun()
             )));
         }
-        let terrain = layout.terrain(rules);
-        let fields = FieldSet::default();
-        let lookup = fields.lookup(&terrain, troop.aim, at, TieBreak::default());
-        let route = Route::from_point(&lookup, at, |wall| Some(wall.tiles()[0]));
+        // A raid, so that ties go as they do in `play` and `sim`.
+        let raid = Raid::new(level.clone(), 0)?;
+        let lookup = raid.lookup(troop.aim, at);
+        let route = Route::from_point(&lookup, at, |wall| raid.wall_struck_at(wall).map(|it| it.tile));
         let Some(why) = Why::of(&lookup, route) else {
             return Err(Error::new(format!(
                 "no route starts at point {at}. {}.",

@@ -8,7 +8,7 @@ use flowraid::{
     rules::Rules,
     source::Source,
 };
-use rand::{RngExt, seq::IndexedRandom};
+use rand::RngExt;
 
 use crate::{
     editing::{TEXT, random_edit, riddled},

@@ -12,7 +12,7 @@ use crate::{
 };
 
 const SAME_BUILDING: Color32 = Color32::from_rgb(120, 215, 255);
-const RUNNER_UP: Color32 = Color32::from_rgb(255, 176, 64);
+const RUNNER_UP: Color32 = Color32::from_rgb(190, 164, 255);
 
 pub struct Reasoning {
     why: Why,
