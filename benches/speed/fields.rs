@@ -2,8 +2,11 @@
 
 use flowraid::{
     field::{Field, InstructionSet},
-    lattice::{Moves, Reach},
+    inspect::{Route, Why},
+    lattice::{Moves, Point, Reach},
     level::Level,
+    raid::Raid,
+    rules::TroopRule,
 };
 
 use crate::{Workload, generated, maps, peers::Lattice, time};
@@ -58,4 +61,21 @@ fn compare(name: &str, level: &Level) {
     let peer = time(40, || lattice.bracket());
     let cost = level.layout.wall_cost.map_or("by level".into(), |cost| cost.to_string());
     println!("| {name} | {} | {cost} | {:.1} | {:.1} | {:.0} |", size.width, ours * 1e6, bucket / ours, peer / ours);
+}
+
+/// What hovering costs the debugger: a route and its alternatives, from points all over a base.
+pub fn explanations(workload: &Workload) {
+    println!("| tiles | mean, ms | slowest, ms |\n|--:|--:|--:|");
+    for level in [workload.bases[0].clone(), generated(99, 256)] {
+        let raid = Raid::new(level.clone(), 0).unwrap();
+        let points: Vec<_> = level.layout.size.points().collect();
+        let explain = |(&start, (_, troop)): (&Point, (_, &TroopRule))| {
+            let lookup = raid.lookup(troop.aim, start);
+            time(3, || Why::of(&lookup, Route::from_point(&lookup, start, |wall| Some(wall.tiles()[0])))) * 1e3
+        };
+        let times: Vec<_> =
+            points.iter().step_by(points.len() / 200).zip(level.rules.troops().cycle()).map(explain).collect();
+        let mean = times.iter().sum::<f64>() / times.len() as f64;
+        println!("| {} | {mean:.2} | {:.2} |", level.layout.size.width, times.into_iter().fold(0.0, f64::max));
+    }
 }

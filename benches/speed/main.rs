@@ -84,6 +84,7 @@ fn main() {
     let parts = [
         ("fields", fields::real_bases as fn(&Workload)),
         ("mazes", fields::mazes),
+        ("why", fields::explanations),
         ("raids", raids::whole_raids),
         ("crowds", raids::crowds),
         ("breakers", raids::breakers),

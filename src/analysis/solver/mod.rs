@@ -69,7 +69,7 @@ impl Default for Search {
 }
 
 impl Search {
-    pub const USUAL_EFFORT: u32 = 4_000;
+    pub const USUAL_EFFORT: u32 = 3_600;
 
     /// Runs on every thread of the current pool. `go_on` is told the effort spent, and can end the search early.
     pub fn run(&self, level: &Arc<Level>, go_on: impl FnMut(u32) -> bool) -> Result<Solution, Error> {

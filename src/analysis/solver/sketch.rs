@@ -36,6 +36,10 @@ impl Step {
         matches!(self.deed, Deed::Deploy(Squad { unit: Unit::Troop(_), .. }, _))
     }
 
+    fn deploys(&self, unit: Unit) -> bool {
+        matches!(self.deed, Deed::Deploy(squad, _) if squad.unit == unit)
+    }
+
     pub fn point(&self) -> Option<Point> {
         if let Deed::Deploy(_, point) = self.deed { Some(point) } else { None }
     }
@@ -79,7 +83,7 @@ impl Sketch {
                         None => tidy.push(step),
                     }
                 }
-                Deed::Ability(hero) if !step.is_open && !tidy.iter().any(|it| it.count_of(Unit::Troop(hero)) > 0) => {}
+                Deed::Ability(hero) if !step.is_open && !tidy.iter().any(|it| it.deploys(Unit::Troop(hero))) => {}
                 _ => tidy.push(step),
             }
         }
@@ -117,14 +121,5 @@ impl Sketch {
 
     pub fn orders(&self) -> Vec<Timed> {
         self.0.iter().map(|step| Timed { tick: step.tick, order: step.order() }).collect()
-    }
-}
-
-impl Step {
-    fn count_of(&self, unit: Unit) -> u32 {
-        match self.deed {
-            Deed::Deploy(squad, _) if squad.unit == unit => squad.count,
-            _ => 0,
-        }
     }
 }

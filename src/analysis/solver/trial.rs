@@ -22,6 +22,11 @@ const MOST_OPENINGS: u32 = 6;
 /// tenth of it.
 const ARMY_WORTH: f64 = 250.0;
 
+/// What starting a trial counts as, so that a search among very short raids still ends.
+const SET_UP_TICKS: u64 = 30;
+/// In percent of destruction.
+const STAR_WORTH: f64 = 8.0;
+
 /// One raid by one sketch.
 pub(super) struct Trial {
     /// As it was played, with nothing left open.
@@ -97,7 +102,7 @@ impl Arena {
             sketch: played,
             score: raid.score(),
             length: raid.now(),
-            work: (raid.now() - from).0.into(),
+            work: u64::from((raid.now() - from).0) + SET_UP_TICKS,
             lessons,
         };
         if let Ok(mut spare) = self.spare.lock() {
@@ -192,9 +197,6 @@ impl Arena {
             }
     }
 }
-
-/// In percent of destruction.
-const STAR_WORTH: f64 = 8.0;
 
 fn give(raid: &mut Raid, order: Order) {
     raid.schedule(Timed { tick: raid.now(), order }).expect("a sketch keeps to the army and the zone");
