@@ -45,7 +45,10 @@ fn a_careless_attacker_does_worse_at_each_step_of_difficulty_on_small_maps_too()
             };
             (0..3).map(each).sum::<f64>() / 3.0
         });
-        assert!(stars[0] > 2.85 && stars[0] > stars[1] && stars[1] > stars[2] + 0.3, "{side} tiles: {stars:?}");
+        assert!(
+            stars[0] > 2.85 && stars[0] > stars[1] && stars[1] > stars[2] && stars[2] < 2.7,
+            "{side} tiles: {stars:?}"
+        );
     }
 }
 

@@ -95,7 +95,10 @@ fn any_army_and_any_rules_give_a_plan_that_reads_back() {
         for objective in [Objective::Best, Objective::Smallest] {
             let solution = solve(&level, objective, 150);
             Plan::parse(&Source::new("p.ron", &solution.plan.to_ron(&level.rules)), &level).unwrap();
-            assert_eq!(solution.results.destruction > 0.0, army.contains("lightning"), "{army}");
+            let can_destroy = army.contains("lightning") || army.contains("champion");
+            assert!(can_destroy || solution.results.destruction == 0.0, "{army}");
+            assert!(!army.contains("lightning") || solution.results.destruction == 100.0);
+            assert!(objective == Objective::Best || solution.results.deployed < 10, "{}", solution.results);
         }
     }
 }

@@ -155,8 +155,11 @@ impl Ideas {
         let other = self.one_of(&sketch.0);
         let step = &mut sketch.0[place];
         let Deed::Deploy(squad @ Squad { unit: Unit::Troop(kind), .. }, point) = step.deed else {
-            if is_thrifty && self.rng.random_ratio(1, 4) {
-                sketch.0.remove(place);
+            if let Deed::Deploy(spells, _) = &mut step.deed
+                && is_thrifty
+                && self.rng.random_ratio(1, 4)
+            {
+                spells.count = self.rng.random_range(0..spells.count.max(1));
                 return;
             }
             return self.change_spell(step, parent);
