@@ -10,6 +10,7 @@ use bevy::{
     render::view::screenshot::{Screenshot, ScreenshotCaptured},
     window::RequestRedraw,
 };
+use bevy_egui::EguiContexts;
 
 use crate::{
     game::scene::Art,
@@ -43,7 +44,11 @@ impl Capture {
     }
 }
 
-fn capture(mut commands: Commands, mut capture: ResMut<Capture>, art: Res<Art>) {
+fn capture(mut commands: Commands, mut capture: ResMut<Capture>, art: Res<Art>, mut contexts: EguiContexts) {
+    // Otherwise the picture could catch a panel fading in.
+    if let Ok(ctx) = contexts.ctx_mut() {
+        ctx.all_styles_mut(|style| style.animation_time = 0.0);
+    }
     commands.write_message(RequestRedraw);
     if !art.is_sharp() {
         return;
