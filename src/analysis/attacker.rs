@@ -93,9 +93,8 @@ impl Attacker {
             let drops = squad.count.min(MOST_DROPS);
             let start = rng.random_range(wave.start.0.0..=wave.start.1.0);
             for drop in 0..drops {
-                let count = squad.count / drops + u32::from(drop < squad.count % drops);
                 let order =
-                    front.point(wave.spread, &mut rng).map(|point| Order::Deploy(Squad { count, ..squad }, point));
+                    front.point(wave.spread, &mut rng).map(|point| Order::Deploy(squad.part(drop, drops), point));
                 orders.extend(order.map(|order| Timed { tick: Ticks(start + drop * wave.gap.0), order }));
             }
         }

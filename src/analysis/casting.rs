@@ -19,7 +19,7 @@ pub(super) fn best_place(raid: &Raid, kind: SpellKind, grade: Grade) -> Option<P
     }
     let is_helped = |troop: &TroopView| match troop.task {
         _ if rule.effects.iter().any(|it| matches!(it, Effect::Heal(_))) => troop.health.is_hurt(),
-        _ if rule.effects.contains(&Effect::Rally) => *troop.task == Task::March,
+        _ if rule.is_flag() => *troop.task == Task::March,
         Task::Breach { .. } => true,
         task => !rule.effects.contains(&Effect::BridgeWalls) && task.is_striking(),
     };
@@ -30,7 +30,7 @@ pub(super) fn best_place(raid: &Raid, kind: SpellKind, grade: Grade) -> Option<P
     // The longer a spell has waited, the fewer troops it is saved for.
     let worthwhile = (raid.attackers().count() as i32 / 8).min(10 - (raid.now().0 / Ticks::secs(5).0) as i32);
     let (_, middle) = largest_knot(helped).filter(|&(count, _)| count >= worthwhile)?;
-    if !rule.effects.contains(&Effect::Rally) {
+    if !rule.is_flag() {
         return Some(middle);
     }
     // A flag takes marching troops to a defence that shoots at them.

@@ -123,7 +123,7 @@ impl Layout {
     pub fn cards(&self) -> Vec<Squad> {
         let mut cards: Vec<Squad> = Vec::new();
         for &squad in self.army.iter().filter(|squad| squad.count > 0) {
-            match cards.iter_mut().find(|card| card.unit == squad.unit && card.grade == squad.grade) {
+            match cards.iter_mut().find(|card| card.shares_card(squad)) {
                 Some(card) => card.count += squad.count,
                 None => cards.push(squad),
             }
@@ -149,6 +149,18 @@ impl Layout {
         let buildings = self.structures(rules).map(|it| self.buildings[it.id.index()].footprint(rules).tiles());
         let walls = self.wall_tiles().map(|(tile, _)| TileBox::spanning(tile, tile));
         DeployZone::new(self.size, self.border, buildings.chain(walls))
+    }
+}
+
+impl Squad {
+    /// Whether both are of one kind and level.
+    pub fn shares_card(self, other: Self) -> bool {
+        self.unit == other.unit && self.grade == other.grade
+    }
+
+    /// One of so many nearly equal parts, counted from 0. The first ones take what is left over.
+    pub(crate) fn part(self, nth: u32, parts: u32) -> Self {
+        Self { count: self.count / parts + u32::from(nth < self.count % parts), ..self }
     }
 }
 

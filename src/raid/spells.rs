@@ -62,7 +62,7 @@ impl Spells {
         if !rule.impact.is_empty() {
             combat.apply_to_base(level, &rule.impact, Cause::Spell(spell.kind, spell.grade), spell.centre, rule.radius);
         }
-        self.has_flag |= rule.effects.contains(&Effect::Rally);
+        self.has_flag |= rule.is_flag();
         self.active.push(spell);
     }
 }
@@ -99,7 +99,7 @@ pub(super) fn work_spells(
         lasts
     });
 
-    spells.has_flag = spells.active.iter().any(|spell| rules[spell.kind].effects.contains(&Effect::Rally));
+    spells.has_flag = spells.active.iter().any(|spell| rules[spell.kind].is_flag());
 
     let mut before = std::mem::replace(&mut spells.hastened, std::mem::take(&mut combat.battle.hastened));
     for &id in before.iter().chain(&spells.hastened) {

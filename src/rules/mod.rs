@@ -166,6 +166,10 @@ pub struct SpellRule {
 }
 
 impl SpellRule {
+    pub fn is_flag(&self) -> bool {
+        self.effects.contains(&Effect::Rally)
+    }
+
     /// Whether it can win a raid that has no troop left.
     pub fn does_damage(&self) -> bool {
         self.impact.iter().any(|effect| matches!(effect, Effect::Damage(_)))

@@ -65,14 +65,13 @@ impl Ideas {
                 self.up_to(patience)
             };
             for group in 0..groups {
-                let count = card.count / groups + u32::from(group < card.count % groups);
                 let point = match anchors.get(group as usize % anchors.len().max(1)) {
                     Some(&anchor) => self.sites.near(anchor, width * wave.spread / 100, &mut self.rng),
                     None => self.sites.suggest(kind, &mut self.rng),
                 };
                 steps.push(Step::deploy(
                     start + Ticks(group * self.up_to(Ticks::secs(2)).0),
-                    Squad { count, ..card },
+                    card.part(group, groups),
                     point,
                 ));
             }
@@ -85,8 +84,7 @@ impl Ideas {
         let mut sketch = Sketch::default();
         for &Timed { tick, order } in orders {
             let Order::Deploy(squad, point) = order else { continue };
-            let left =
-                sketch.unused(&self.level).into_iter().find(|it| (it.unit, it.grade) == (squad.unit, squad.grade));
+            let left = sketch.unused(&self.level).into_iter().find(|it| it.shares_card(squad));
             let squad = Squad { count: squad.count.min(left.map_or(0, |it| it.count)), ..squad };
             let point = if matches!(squad.unit, Unit::Troop(_)) {
                 self.sites.snap(point)
@@ -109,7 +107,7 @@ impl Ideas {
                 let groups =
                     card.count.min(self.one_of(&[1, 2, 4])).min(MOST_STEPS.saturating_sub(sketch.0.len()) as u32);
                 for group in 0..groups {
-                    let squad = Squad { count: (card.count + group) / groups, ..card };
+                    let squad = card.part(groups - 1 - group, groups);
                     sketch.0.push(Step::deploy(Ticks(0), squad, self.sites.any_building(&mut self.rng)));
                 }
                 continue;
@@ -180,7 +178,7 @@ impl Ideas {
                 sketch.0.push(Step::deploy(tick, part, site));
             }
             14..=15 => {
-                let is_alike = |it: &Step| matches!(it.deed, Deed::Deploy(it, _) if (it.unit, it.grade) == (squad.unit, squad.grade));
+                let is_alike = |it: &Step| matches!(it.deed, Deed::Deploy(it, _) if it.shares_card(squad));
                 let Some(&(mut sibling)) = sketch.0.iter().filter(|it| is_alike(it)).choose(&mut self.rng) else {
                     return;
                 };

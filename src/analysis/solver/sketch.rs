@@ -70,11 +70,7 @@ impl Sketch {
                 Deed::Deploy(squad, point) if !step.is_open => {
                     let twin = tidy.iter_mut().filter(|it| it.tick == step.tick && !it.is_open).find_map(|it| {
                         match &mut it.deed {
-                            Deed::Deploy(other, at)
-                                if (other.unit, other.grade, *at) == (squad.unit, squad.grade, point) =>
-                            {
-                                Some(other)
-                            }
+                            Deed::Deploy(other, at) if other.shares_card(squad) && *at == point => Some(other),
                             _ => None,
                         }
                     });
@@ -95,7 +91,7 @@ impl Sketch {
         let mut cards = level.layout.cards();
         for step in &self.0 {
             let Deed::Deploy(squad, _) = step.deed else { continue };
-            let card = cards.iter_mut().find(|card| (card.unit, card.grade) == (squad.unit, squad.grade));
+            let card = cards.iter_mut().find(|card| card.shares_card(squad));
             if let Some(card) = card {
                 card.count = card.count.saturating_sub(squad.count);
             }

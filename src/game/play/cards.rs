@@ -28,10 +28,7 @@ fn cards(playback: &Playback) -> Vec<Squad> {
     let is_rewound = raid.now() < playback.furthest();
     for timed in raid.orders().1.iter().filter(|it| is_rewound || it.tick > raid.now()) {
         let Order::Deploy(squad, _) = timed.order else { continue };
-        cards
-            .iter_mut()
-            .filter(|it| (it.unit, it.grade) == (squad.unit, squad.grade))
-            .for_each(|card| card.count += squad.count);
+        cards.iter_mut().filter(|it| it.shares_card(squad)).for_each(|card| card.count += squad.count);
     }
     cards
 }

@@ -94,7 +94,7 @@ pub fn draw_spells(stage: &mut Stage, raid: &Raid, time: f32, is_plain: bool) {
         let left = spell.ends_at(rules).0 as f32 - time;
         let colour = spell_colour(rule);
         let strength = (left / 15.0).clamp(0.25, 1.0);
-        let is_flag = rule.effects.contains(&Effect::Rally);
+        let is_flag = rule.is_flag();
         if is_flag {
             let flag = stage.art.built_in("effects").pose("flag");
             let squash = vec2(1.0 + 0.06 * (age / 3.0).sin(), (age / 4.0).min(1.0));

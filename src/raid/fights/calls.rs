@@ -8,7 +8,7 @@ use crate::{
     lattice::{Grid, Point},
     level::Level,
     raid::{Blow, Cause, Side, Spell, TroopId, crowd::Crowd},
-    rules::{Effect, Hits, Length, Ticks, TroopRule},
+    rules::{Hits, Length, Ticks, TroopRule},
 };
 
 /// How far from its victim a defender's blow is noticed, in points.
@@ -55,7 +55,7 @@ impl Calls {
                 earshot.values_mut()[first..=last].fill(true);
             }
         }
-        let flags = spells.iter().filter(|spell| level.rules[spell.kind].effects.contains(&Effect::Rally));
+        let flags = spells.iter().filter(|spell| level.rules[spell.kind].is_flag());
         self.flags = flags.map(|&flag| (flag, level.rules[flag.kind].radius, flag.ends_at(&level.rules))).collect();
     }
 
