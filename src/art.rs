@@ -1,12 +1,12 @@
 //! Reads and checks an SVG picture, and picks a pose out of it. `docs/art.md` has the format.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use resvg::usvg::{self, roxmltree};
 
 use crate::{
     rules::{Grade, Look, Rules},
-    source::{Error, Problem, Source},
+    source::{Error, Problem, Source, Span},
 };
 
 /// The colour of the trim at each level.
@@ -51,7 +51,7 @@ impl ArtFile {
 
     /// Reads a user's picture, and checks that it draws something.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let file = Self::parse(&Source::read(path)?)?;
+        let file = Self::parse(&Source::read_named(path, "svg")?)?;
         let cause = match file.tree(None) {
             Ok(tree) if has_shapes(tree.root()) => return Ok(file),
             Ok(_) => "this SVG draws nothing".into(),
@@ -96,22 +96,17 @@ fn refers_to_a_file(node: &roxmltree::Node) -> bool {
         && node.attributes().any(|it| it.name() == "href" && is_outside(it.value().trim()))
 }
 
-/// The SVG files that rules name, given the folder that the rules are in.
-pub fn files_of<'a>(rules: &'a Rules, folder: &'a Path) -> impl Iterator<Item = PathBuf> {
+/// The SVG files that rules name, each with the place where they do.
+pub fn files_of(rules: &Rules) -> impl Iterator<Item = (&Path, &Span)> {
     rules.labels().filter_map(|label| match &label.art {
-        Some(Look::File(name, _)) => Some(folder.join(name)),
+        Some(Look::File(path, span)) => Some((path.as_path(), span)),
         _ => None,
     })
 }
 
 /// What is wrong with each of those files. One that cannot be opened is reported where the rules name it.
-pub fn check(rules: &Rules, folder: &Path) -> Vec<Error> {
-    let error = |art: &Look| {
-        let Look::File(name, span) = art else { return None };
-        Some(match ArtFile::read(&folder.join(name)).err()? {
-            Error::Other(message) => Error::at(&rules.source, Problem::error(span.clone(), message)),
-            located => located,
-        })
-    };
-    rules.labels().filter_map(|label| error(label.art.as_ref()?)).collect()
+pub fn check(rules: &Rules) -> Vec<Error> {
+    files_of(rules)
+        .filter_map(|(path, span)| Some(ArtFile::read(path).err()?.named_in(&rules.source, span.clone())))
+        .collect()
 }

@@ -58,8 +58,8 @@ pub fn editor_strokes(_: &Workload) {
         let stroke = time(200, || {
             let mut layout = level.layout.clone();
             let mut clip =
-                Clip { buildings: Vec::new(), walls: (2..12).map(|x| (Tile::new(x, 2), Grade::default())).collect() };
-            layout.trim_walls(&mut clip, rules);
+                Clip { walls: (2..12).map(|x| (Tile::new(x, 2), Grade::default())).collect(), ..Clip::default() };
+            layout.trim_stroke(&mut clip, rules);
             layout.paste(&clip, rules).unwrap();
             let terrain = layout.terrain(rules);
             fields.invalidate();

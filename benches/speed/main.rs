@@ -13,6 +13,7 @@ mod fights;
 mod files;
 #[cfg(feature = "window")]
 mod frames;
+#[expect(dead_code, reason = "the tests use the rest")]
 #[path = "../../tests/support/maps.rs"]
 mod maps;
 mod peers;

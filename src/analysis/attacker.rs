@@ -1,6 +1,6 @@
 //! The automatic attacker. It picks a side, sends tanks, then breakers, then damage, and casts spells where they help.
 
-use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::IteratorRandom};
 
 use super::casting::{best_place, needs_ability};
 use crate::{
@@ -78,7 +78,8 @@ impl Attacker {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(!raid.seed());
         let level = raid.level().clone();
         let side = MapSide::ALL[rng.random_range(0..4u32) as usize];
-        let front = Front::new(raid, side, &mut rng);
+        let facing = level.layout.deploy.is_empty().then(|| Front::facing(raid, side, &mut rng)).flatten();
+        let (front, side) = facing.map_or_else(|| Front::anywhere(raid, &mut rng), |front| (front, side));
         let mut orders = Vec::new();
         let mut spells = Vec::new();
         for &squad in &level.layout.army {
@@ -146,7 +147,8 @@ impl Attacker {
 struct Front(Vec<Point>);
 
 impl Front {
-    fn new(raid: &Raid, side: MapSide, rng: &mut Xoshiro256PlusPlus) -> Self {
+    /// `None` if obstacles leave no way in from there.
+    fn facing(raid: &Raid, side: MapSide, rng: &mut Xoshiro256PlusPlus) -> Option<Self> {
         let size = raid.level().layout.size;
         let zone = raid.ledger().zone();
         let (edge, standing): (Vec<_>, _) = (size.edge().collect(), raid.terrain().standing());
@@ -165,12 +167,22 @@ impl Front {
             open.get(open.len().saturating_sub(4)).copied()
         };
         let along = (middle - half..=middle + half).map(|at| edge[at.rem_euclid(edge.len() as i32) as usize]);
-        let mut points: Vec<_> = along.filter_map(approach).collect();
-        if points.is_empty() {
-            let allowed = size.points().filter(|&point| zone.allows(point));
-            points.extend(allowed.min_by_key(|point| point.distance_squared(edge[middle as usize])));
-        }
-        Self(points)
+        let points: Vec<_> = along.filter_map(approach).collect();
+        (!points.is_empty()).then_some(Self(points))
+    }
+
+    /// A stretch round any allowed point, and the side of the map that it is nearest to.
+    fn anywhere(raid: &Raid, rng: &mut Xoshiro256PlusPlus) -> (Self, MapSide) {
+        let zone = raid.ledger().zone();
+        let (columns, rows) = raid.level().layout.size.lattice();
+        let middle = zone.points().choose(rng).unwrap_or_default();
+        let margins = [middle.y, columns - 1 - middle.x, rows - 1 - middle.y, middle.x];
+        let side = MapSide::ALL.into_iter().min_by_key(|&side| margins[side as usize]).unwrap_or(MapSide::Top);
+        let along = |by: i32| {
+            if matches!(side, MapSide::Top | MapSide::Bottom) { middle.offset(by, 0) } else { middle.offset(0, by) }
+        };
+        let half = rng.random_range(6..=20);
+        (Self((-half..=half).map(along).filter(|&point| zone.allows(point)).collect()), side)
     }
 
     /// A place within `spread` percent of the front, about its middle.

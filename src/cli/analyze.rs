@@ -57,7 +57,7 @@ impl Args {
             let replays = [BEST_REPLAY, SOLVED_REPLAY].map(|name| folder.join(name));
             let mut outputs: Vec<_> = pictures.iter().map(|path| Output::plain(path)).collect();
             outputs.extend(replays.iter().map(|path| Output::of_kind(path, FileKind::Replay)));
-            common.check_outputs([&self.level], &outputs)?;
+            common.check_outputs(&self.level, None, &outputs)?;
         }
         let pool = self.jobs.pool()?;
         let search = Search { effort: self.effort.unwrap_or(self.raids), seed: self.seed, ..Search::default() };

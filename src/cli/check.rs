@@ -1,12 +1,15 @@
 //! `flowraid check`
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use super::{Common, complain, level_source, note, print, shown_path};
 use crate::{
     art,
-    level::Level,
-    replay::Plan,
+    level::{Campaign, RuleBook},
+    replay::{Plan, check_level},
     rules::Rules,
     source::{Error, Severity, Source},
 };
@@ -14,10 +17,10 @@ use crate::{
 /// Report every error and warning in levels, rules and plans
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  flowraid check levels/*.ron\n  flowraid check base.ron --plan attack.ron\n  flowraid check --rules my-rules.ron"
+    after_help = "Examples:\n  flowraid check my-campaign\n  flowraid check base.ron --plan attack.ron\n  flowraid check --rules my-rules.ron"
 )]
 pub struct Args {
-    /// The levels to check; `*` and `?` work in any shell
+    /// The levels to check, or folders of them; `*` and `?` work in any shell
     #[arg(value_name = "LEVEL", required_unless_present = "rules")]
     levels: Vec<PathBuf>,
     /// Check this plan against each level too
@@ -27,45 +30,71 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, common: &Common) -> Result<(), Error> {
-        let rules = common.rules()?;
-        let levels = expand_patterns(&self.levels)?;
-        let mut failed = 0;
-        if common.rules.is_some() {
-            let errors = art::check(&rules, common.art_folder());
-            errors.iter().for_each(complain);
-            if errors.is_empty() {
-                print(format_args!("{}: ok", rules.source.name()))?;
-            } else {
-                failed += 1;
+        let plan = self.plan.as_deref();
+        let mut checker =
+            Checker { book: common.rule_book()?, plan, seen_rules: vec![Rules::built_in()], checks: 0, failed: 0 };
+        checker.check_art(&common.rules()?)?;
+        for path in expand_patterns(&self.levels)? {
+            match path.is_dir().then(|| Campaign::open(&path)) {
+                None => checker.check_level(&path, level_source(&path))?,
+                Some(Ok(campaign)) => campaign
+                    .levels
+                    .iter()
+                    .try_for_each(|it| checker.check_level(it.path().unwrap_or(&path), it.read()))?,
+                Some(Err(error)) => checker.conclude(&shown_path(&path), Err(vec![error]))?,
             }
         }
-        for path in &levels {
-            match self.check(path, &rules) {
-                Ok(verdict) => print(format_args!("{}: {verdict}", shown_path(path)))?,
-                Err(error) => {
-                    complain(&error);
-                    failed += 1;
-                }
-            }
-        }
-        let checks = levels.len() + usize::from(common.rules.is_some());
+        let Checker { checks, failed, .. } = checker;
         if failed > 0 { Err(Error::new(format!("{failed} of {checks} checks failed"))) } else { Ok(()) }
     }
+}
 
-    fn check(&self, path: &Path, rules: &std::sync::Arc<Rules>) -> Result<String, Error> {
-        let (level, warnings) = Level::check(&level_source(path)?, rules)?;
+struct Checker<'a> {
+    book: RuleBook,
+    plan: Option<&'a Path>,
+    seen_rules: Vec<Arc<Rules>>,
+    checks: usize,
+    failed: usize,
+}
+
+impl Checker<'_> {
+    /// Tells how one check went: its number of warnings, or its errors.
+    fn conclude(&mut self, name: &str, outcome: Result<usize, Vec<Error>>) -> Result<(), Error> {
+        self.checks += 1;
+        match outcome {
+            Ok(0) => print(format_args!("{name}: ok")),
+            Ok(1) => print(format_args!("{name}: ok, with 1 warning")),
+            Ok(count) => print(format_args!("{name}: ok, with {count} warnings")),
+            Err(errors) => {
+                errors.iter().for_each(complain);
+                self.failed += 1;
+                Ok(())
+            }
+        }
+    }
+
+    /// Rules that several levels name are checked once.
+    fn check_art(&mut self, rules: &Arc<Rules>) -> Result<(), Error> {
+        if self.seen_rules.iter().any(|seen| Arc::ptr_eq(seen, rules)) {
+            return Ok(());
+        }
+        self.seen_rules.push(rules.clone());
+        let errors = art::check(rules);
+        self.conclude(rules.source.name(), if errors.is_empty() { Ok(0) } else { Err(errors) })
+    }
+
+    fn check_level(&mut self, path: &Path, source: Result<Source, Error>) -> Result<(), Error> {
+        let (level, warnings) = match source.and_then(|source| check_level(&source, &self.book)) {
+            Ok(checked) => checked,
+            Err(error) => return self.conclude(&shown_path(path), Err(vec![error])),
+        };
+        self.check_art(&level.rules)?;
         let count = warnings.count(Severity::Warning);
         if count > 0 {
             note(warnings.styled() + "\n");
         }
-        if let Some(plan) = &self.plan {
-            Plan::parse(&Source::read(plan)?, &level)?;
-        }
-        Ok(match count {
-            0 => "ok".into(),
-            1 => "ok, with 1 warning".into(),
-            _ => format!("ok, with {count} warnings"),
-        })
+        let plan = self.plan.map(|plan| Plan::parse(&Source::read(plan)?, &level)).transpose();
+        self.conclude(&shown_path(path), plan.map(|_| count).map_err(|error| vec![error]))
     }
 }
 

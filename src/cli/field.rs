@@ -35,7 +35,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, common: &Common) -> Result<(), Error> {
-        common.check_outputs([&self.level], self.png.as_deref().map(Output::plain).as_slice())?;
+        common.check_outputs(&self.level, None, self.png.as_deref().map(Output::plain).as_slice())?;
         let level = common.level(&self.level)?;
         let troop = &level.rules[level.rules.troop(&self.troop)?];
         if troop.weapon.heals() {

@@ -5,6 +5,7 @@ mod check;
 mod field;
 mod generate;
 mod jobs;
+mod plan;
 mod sim;
 mod solve;
 mod verify;
@@ -25,7 +26,7 @@ use self::window::Request;
 use crate::{
     art,
     lattice::WallCost,
-    level::{Level, campaign},
+    level::{Level, RuleBook, campaign},
     rules::Rules,
     source::{Error, Output, Source, check_outputs, shown},
 };
@@ -56,7 +57,7 @@ struct Cli {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Common options")]
 struct Common {
-    /// Use these rules instead of the built-in ones
+    /// Use these rules instead of the built-in ones, or those that a level names
     #[arg(long, global = true, value_name = "FILE")]
     rules: Option<PathBuf>,
     /// Make every wall cost this much, from 1 to 200, whatever the level says
@@ -99,6 +100,7 @@ enum Command {
     Why(why::Args),
     Sim(sim::Args),
     Verify(verify::Args),
+    Plan(plan::Args),
     Solve(solve::Args),
     Analyze(analyze::Args),
     Generate(generate::Args),
@@ -117,22 +119,23 @@ impl Common {
         self.rules.as_deref().map_or_else(|| Ok(Rules::built_in()), |path| Rules::parse(&Source::read(path)?))
     }
 
-    /// Where the rules' own art is.
-    fn art_folder(&self) -> &Path {
-        self.rules.as_deref().and_then(Path::parent).unwrap_or(".".as_ref())
-    }
-
-    /// Refuses outputs that would replace the `inputs`, the rules, their art or each other.
-    fn check_outputs<'a>(
-        &self,
-        inputs: impl IntoIterator<Item = &'a PathBuf>,
-        outputs: &[Output],
-    ) -> Result<(), Error> {
-        let mut inputs: Vec<_> = inputs.into_iter().cloned().chain(self.rules.clone()).collect();
-        if self.rules.as_ref().is_some_and(|path| path.is_file()) {
-            inputs.extend(art::files_of(&*self.rules()?, self.art_folder()));
+    /// Refuses outputs that would replace the level, its rules, their art, the plan or each other.
+    fn check_outputs(&self, level: &Path, plan: Option<&Path>, outputs: &[Output]) -> Result<(), Error> {
+        // Reading a pipe here would leave nothing in it for the command.
+        let named = level.is_file().then(|| RuleBook::file_of(&Source::read(level).ok()?).ok()?).flatten();
+        let mut inputs: Vec<PathBuf> = [level].into_iter().chain(plan).map(Into::into).collect();
+        for file in self.rules.clone().into_iter().chain(named.map(|(path, _)| path)).filter(|file| file.is_file()) {
+            if let Ok(rules) = Source::read(&file).and_then(|source| Rules::parse(&source)) {
+                inputs.extend(art::files_of(&rules).map(|(path, _)| path.to_owned()));
+            }
+            inputs.push(file);
         }
         check_outputs(&inputs, outputs)
+    }
+
+    /// The rules for any level: those of `--rules`, or else its own.
+    fn rule_book(&self) -> Result<RuleBook, Error> {
+        Ok(if self.rules.is_some() { RuleBook::overridden(self.rules()?) } else { RuleBook::default() })
     }
 
     fn note_unused_by_replay(&self) {
@@ -142,7 +145,7 @@ impl Common {
     }
 
     fn level(&self, path: &Path) -> Result<Arc<Level>, Error> {
-        Level::parse(&level_source(path)?, &self.rules()?)?.with_wall_cost(self.wall_cost).map(Arc::new)
+        Level::parse(&level_source(path)?, &self.rule_book()?)?.with_wall_cost(self.wall_cost).map(Arc::new)
     }
 }
 
@@ -171,6 +174,7 @@ pub fn run() -> ExitCode {
             common.note_unused_by_replay();
             args.run()
         }
+        Some(Command::Plan(args)) => args.run(),
         Some(Command::Solve(args)) => args.run(&common),
         Some(Command::Analyze(args)) => args.run(&common),
         Some(Command::Generate(args)) => args.run(&common),

@@ -46,7 +46,7 @@ impl Args {
         let trace = self.trace.as_deref().map(Output::plain);
         let record = self.record.as_deref().map(|path| Output::of_kind(path, FileKind::Replay));
         let outputs: Vec<_> = trace.into_iter().chain(record).collect();
-        common.check_outputs([&self.level].into_iter().chain(&self.plan), &outputs)?;
+        common.check_outputs(&self.level, self.plan.as_deref(), &outputs)?;
         let level = common.level(&self.level)?;
         let plan = self.plan.as_deref().map(|path| Plan::parse(&Source::read(path)?, &level)).transpose()?;
         let mut raid = if self.record.is_some() { Raid::recorded } else { Raid::new }(level, self.seed)?;
@@ -142,6 +142,7 @@ impl RaidResult {
             Some(Ending::OutOfTime) => "out of time",
             Some(Ending::OutOfTroops) => "out of troops",
             Some(Ending::Surrendered) => "surrendered",
+            Some(Ending::CutOff) => "cut off",
             None => "unfinished",
         };
         let stars = score.stars();

@@ -7,13 +7,13 @@ use clap::builder::TypedValueParser;
 use super::Common;
 use crate::{raid::LAST_TICK, rules::Ticks, source::Error};
 
-/// Raid a level in a window
+/// Raid a level, or a folder of them, in a window
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  flowraid play base.ron\n  flowraid play base.ron --plan attack.ron --overlay --screenshot shot.png --at 20"
 )]
 pub struct Play {
-    /// The level; saving it in a text editor reloads it
+    /// The level, or a campaign's folder; saving a level or its rules reloads it
     level: PathBuf,
     /// Carry out this plan; you may deploy what it leaves
     #[arg(long, value_name = "FILE")]
@@ -48,14 +48,14 @@ pub enum Request<'a> {
 }
 
 const WINDOWLESS: &str =
-    "These commands need no window: check, rules, levels, field, why, sim, verify, solve, analyze and generate.";
+    "These commands need no window: check, rules, levels, field, why, sim, verify, plan, solve, analyze and generate.";
 
 #[cfg(feature = "window")]
 pub fn open(request: Request, common: &Common) -> Result<(), Error> {
     use crate::game::{self, Failure, Launch, Start};
 
     if let Request::Play(Play { level, plan, screenshot: Some(path), .. }) = request {
-        common.check_outputs([level].into_iter().chain(plan), &[crate::source::Output::plain(path)])?;
+        common.check_outputs(level, plan.as_deref(), &[crate::source::Output::plain(path)])?;
     }
     let start = match request {
         Request::Menu => Start::Menu,

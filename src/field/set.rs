@@ -143,7 +143,23 @@ impl FieldSet {
     /// has values only in its region and on the walls of that, so that thousands of them fit in memory.
     #[inline(always)]
     pub fn lookup_nearby<'a>(&'a self, terrain: &'a Terrain, id: AimId, from: Point, ties: TieBreak) -> Lookup<'a> {
+        let id = if terrain.lands().is_some() { self.settled_for(terrain, id, from) } else { id };
         self.find(terrain, id, from, ties, false)
+    }
+
+    /// The aim that a troop has at a point. Where obstacles cut it off from all that it prefers, it takes any building.
+    pub fn aim_at(&self, terrain: &Terrain, aim: Aim, from: Point) -> Aim {
+        self.families[self.settled_for(terrain, self.id_of(aim), from).0].aim
+    }
+
+    #[inline(never)]
+    fn settled_for(&self, terrain: &Terrain, id: AimId, from: Point) -> AimId {
+        let aim = self.families[id.0].aim;
+        let is_cut_off = aim.prefers != Prefers::Any
+            && terrain.lands().is_some()
+            && terrain.admits(aim.moves, from)
+            && self.find(terrain, id, from, TieBreak::default(), false).field.distance(from).is_none();
+        if is_cut_off { self.id_of(Aim { prefers: Prefers::Any, ..aim }) } else { id }
     }
 
     #[inline(always)]

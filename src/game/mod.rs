@@ -14,7 +14,10 @@ mod playback;
 mod scene;
 mod storage;
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use bevy::{prelude::*, state::app::StatesPlugin, window::ExitCondition};
 
@@ -26,7 +29,7 @@ use self::{
 };
 use crate::{
     lattice::WallCost,
-    level::campaign,
+    level::Campaign,
     replay::Replay,
     rules::Ticks,
     source::{Error, Source},
@@ -37,8 +40,8 @@ use crate::{
 pub mod parts {
     pub use super::{
         editor::{Command, Editor, EditorIo},
-        hud::{Gestures, presses},
-        messages::{Go, LevelChoice, Menu, RaidRequest, Screen},
+        hud::{Clipboard, Gestures, presses},
+        messages::{Go, KeepSolution, LevelChoice, Menu, RaidRequest, Screen},
         playback::{Playback, RaidEvent},
     };
 }
@@ -123,14 +126,21 @@ impl Loaded {
                 (Go::Watch { replay: Box::new(Replay::parse(&Source::read(&replay)?)?), overlay }, None)
             }
             Start::Edit(path) => (Go::Edit(Some(path)), None),
+            Start::Play { level, plan: None, screenshot: None, .. } if level.is_dir() => {
+                (Go::Campaign(Arc::new(Campaign::open(&level)?)), None)
+            }
             Start::Play { level, plan, seed, overlay, screenshot } => {
-                let level = match campaign::named_by(&level) {
-                    Some(source) => LevelChoice::Campaign(source),
+                let shipped = Campaign::shipped();
+                let level = match shipped.position_of(&level) {
+                    Some(place) => LevelChoice::Campaign(Arc::new(shipped), place),
+                    None if level.is_dir() => {
+                        return Err(Error::new("--plan and --screenshot need one level, not a folder"));
+                    }
                     None => must_exist(&level).map(|()| LevelChoice::File(level))?,
                 };
                 plan.as_deref().map_or(Ok(()), must_exist)?;
                 let (screenshot, posed_at) = screenshot.unzip();
-                let request = RaidRequest { level, plan, seed, overlay, posed_at };
+                let request = RaidRequest { plan, seed, overlay, posed_at, ..RaidRequest::of(level) };
                 if screenshot.is_some() {
                     playback::load(&request, &rules)?;
                 }

@@ -55,6 +55,9 @@ pub fn describe_action(lookup: &Lookup, point: Point, layout: &Layout, rules: &R
         }
         None if lookup.targets.can_move() => "There is no way from here, or nobody to go to".into(),
         None if lookup.terrain.standing().is_empty() => "Nothing stands to be attacked".into(),
+        None if lookup.terrain.admits(lookup.aim.moves, point) => {
+            "Rock or water cuts this off from every target".into()
+        }
         None => "No troop of this kind can be here".into(),
     }
 }
@@ -80,7 +83,8 @@ pub fn explain_task(troop: TroopView, raid: &Raid) -> Option<String> {
         Task::Heal { target } => format!("It heals troop {}, the nearest hurt one in range when it chose.", target.0),
         Task::Wait if troop.condition.is_frozen(raid.now()) => "It is frozen.".into(),
         Task::Wait => "It waits, with nobody in range to strike or heal and no step to take.".into(),
-        Task::Idle => "No building stands.".into(),
+        Task::Idle if raid.terrain().standing().is_empty() => "No building stands.".into(),
+        Task::Idle => "Rock or water cuts it off from every building.".into(),
         Task::March | Task::Breach { .. } => return None,
     })
 }

@@ -82,6 +82,11 @@ impl Tile {
         Self::new(self.x + x, self.y + y)
     }
 
+    /// Its nine points, those on its edge included.
+    pub fn points(self) -> impl Iterator<Item = Point> {
+        self.centre().around(1)
+    }
+
     /// The four tiles that share a side with it.
     pub fn beside(self) -> [Self; 4] {
         [(1, 0), (0, 1), (-1, 0), (0, -1)].map(|(x, y)| self.offset(x, y))
@@ -130,6 +135,17 @@ impl TileBox {
     /// Whether the tile is in it.
     pub const fn holds(self, tile: Tile) -> bool {
         self.min.x <= tile.x && tile.x <= self.max.x && self.min.y <= tile.y && tile.y <= self.max.y
+    }
+
+    /// The box round one tile.
+    pub const fn of(tile: Tile) -> Self {
+        Self { min: tile, max: tile }
+    }
+
+    /// Whether any tile is in both.
+    pub fn meets(self, other: Self) -> bool {
+        let shared = self.within(other);
+        shared.holds(shared.min)
     }
 
     /// Whether all of `other` is in it.

@@ -2,6 +2,7 @@
 //!
 //! A map of `w` by `h` tiles has `2w + 1` by `2h + 1` points. x runs right and y down.
 
+mod areas;
 mod body;
 mod coords;
 mod costs;
@@ -11,6 +12,7 @@ mod regions;
 mod terrain;
 mod zone;
 
+pub use areas::Areas;
 pub use body::{Body, Footprint, MAX_BUILDING_TILES, Reach};
 pub use coords::{MAX_SIDE, Point, PointBox, Size, Tile, TileBox};
 pub use costs::Costs;
@@ -18,5 +20,5 @@ pub(crate) use costs::{BLOCKED, LANES, Plane, Shape};
 pub use dirs::{Dir, Dirs};
 pub use grid::{Grid, GridKey};
 pub use regions::{Region, Regions};
-pub use terrain::{BuildingId, Class, Ground, Moves, Standing, Terrain, WallCost};
-pub use zone::DeployZone;
+pub use terrain::{BuildingId, Class, Ground, Moves, Obstacle, Standing, Terrain, WallCost};
+pub use zone::{Ban, DeployZone};

@@ -1,16 +1,17 @@
-//! The areas into which walls cut the map.
+//! The areas into which walls and obstacles cut the map.
 //!
 //! Tile corners are never wall points, every other point is next to one, and there is always a lane round a body.
-//! So it is enough to flood the corners, a quarter of the points, and to ignore bodies.
+//! So it is enough to flood the corners, a quarter of the points, and to ignore bodies. Obstacles cover corners, so
+//! a map that has any is flooded point by point.
 
-use super::{Dir, Point, PointBox, Size, Terrain, Tile, TileBox};
+use super::{Areas, Dir, Ground, Point, PointBox, Size, Terrain, Tile, TileBox};
 
 /// One area, within which a troop can walk anywhere without breaking a wall.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Region(pub u32);
 
 impl Region {
-    /// The one that holds the map's edge.
+    /// The one that holds the map's edge, or if obstacles cut that up, its top left.
     pub const BORDER: Self = Self(0);
     const UNSEEN: Self = Self(u32::MAX);
 }
@@ -23,11 +24,17 @@ pub struct Regions {
     /// The box round the tile corners of each.
     extents: Vec<PointBox>,
     frontier: Vec<Point>,
+    /// In place of `corners`, on a map with obstacles.
+    points: Option<Areas>,
 }
 
 impl Regions {
     /// Finds the regions, in the memory that it has if that is enough.
     pub fn refresh(&mut self, terrain: &Terrain) {
+        self.points = None;
+        if terrain.lands().is_some() {
+            return self.flood_points(terrain);
+        }
         let Size { width, height } = terrain.size();
         self.columns = width + 1;
         self.corners.clear();
@@ -39,6 +46,25 @@ impl Regions {
                 self.flood(terrain, Point::new(start % self.columns * 2, start / self.columns * 2));
             }
         }
+    }
+
+    fn flood_points(&mut self, terrain: &Terrain) {
+        let size = terrain.size();
+        let areas = Areas::new(size, |point| !matches!(terrain.ground(point), Ground::Wall(_) | Ground::Obstacle));
+        self.extents.clear();
+        for (point, number) in size.points().filter_map(|point| Some((point, areas.at(point)?))) {
+            // Out to the tile corners, which is what an extent is made of.
+            let corners =
+                PointBox { min: Point::new(point.x & !1, point.y & !1), max: point.offset(point.x & 1, point.y & 1) };
+            match self.extents.get_mut(number as usize) {
+                Some(extent) => *extent = extent.union(corners),
+                None => self.extents.push(corners),
+            }
+        }
+        if self.extents.is_empty() {
+            self.extents.push(size.tiles().points());
+        }
+        self.points = Some(areas);
     }
 
     fn flood(&mut self, terrain: &Terrain, start: Point) {
@@ -81,11 +107,19 @@ impl Regions {
     /// The region of a point on the map. A wall point counts to the region at its top left.
     #[inline]
     pub fn at(&self, point: Point) -> Region {
-        self.corners[self.corner(point)]
+        match &self.points {
+            None => self.corners[self.corner(point)],
+            Some(areas) => {
+                areas.at(point).or_else(|| point.around(1).find_map(|it| areas.at(it))).map_or(Region::BORDER, Region)
+            }
+        }
     }
 
     /// Whether every open point next to this wall point is in `region`.
     pub fn surrounds(&self, region: Region, wall: Point) -> bool {
+        if let Some(areas) = &self.points {
+            return wall.around(1).filter_map(|it| areas.at(it)).all(|number| number == region.0);
+        }
         [(0, 0), (1, 0), (0, 1), (1, 1)].into_iter().all(|(x, y)| self.at(wall.offset(x, y)) == region)
     }
 

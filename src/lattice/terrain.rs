@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::RangeInclusive, sync::Arc};
 
-use super::{Body, Costs, Dir, Dirs, Grid, Point, Reach, Size, Tile, TileBox};
+use super::{Areas, Body, Costs, Dir, Dirs, Grid, Point, Reach, Size, Tile, TileBox};
 
 /// What a straight step onto a wall point costs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -73,6 +73,23 @@ pub struct Standing {
     pub class: Class,
 }
 
+/// A tile that nothing can walk on, build on or destroy. The kinds differ only in looks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Obstacle {
+    #[default]
+    Rock,
+    Water,
+}
+
+impl Obstacle {
+    pub const ALL: [Self; 2] = [Self::Rock, Self::Water];
+
+    /// As files spell it.
+    pub const fn name(self) -> &'static str {
+        ["rock", "water"][self as usize]
+    }
+}
+
 /// What is at one point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ground {
@@ -84,6 +101,8 @@ pub enum Ground {
     Wall(WallCost),
     /// A wall point under a jump spell, which any troop may stand on.
     Bridged,
+    /// One of the nine points of an [`Obstacle`].
+    Obstacle,
 }
 
 /// [`Ground`] in one byte, so that the grid which every decision reads stays in the cache.
@@ -93,6 +112,7 @@ enum Surface {
     Body,
     Wall,
     Bridged,
+    Obstacle,
 }
 
 /// The bodies and walls of a map, and the step costs that follow from them.
@@ -108,6 +128,8 @@ pub struct Terrain {
     /// How many jump spells cover each point.
     bridges: Grid<Point, u16>,
     jumps: u32,
+    /// The parts into which obstacles cut the map, if it has any.
+    lands: Option<Arc<Areas>>,
     standing: Vec<Standing>,
     /// Each building's place in `standing`, by id.
     places: Vec<Option<u32>>,
@@ -127,6 +149,7 @@ impl Terrain {
             walls: Grid::new(size, None),
             bridges: Grid::new(size, 0),
             jumps: 0,
+            lands: None,
             standing: Vec::new(),
             places: Vec::new(),
             walking: Costs::open(size),
@@ -147,6 +170,7 @@ impl Terrain {
             Some(Surface::Body) => Ground::Body(self.owners[point]),
             Some(Surface::Wall) => Ground::Wall(WallCost(self.walking.get(point).expect("no wall is blocked"))),
             Some(Surface::Bridged) => Ground::Bridged,
+            Some(Surface::Obstacle) => Ground::Obstacle,
         }
     }
 
@@ -190,7 +214,22 @@ impl Terrain {
             None => false,
             Some(Surface::Open | Surface::Bridged) => true,
             Some(Surface::Wall) => moves != Moves::Walks,
-            Some(Surface::Body) => moves == Moves::Flies,
+            Some(Surface::Body | Surface::Obstacle) => moves == Moves::Flies,
+        }
+    }
+
+    /// The parts that a walker could cross if it broke all that can be broken; `None` on a map without obstacles.
+    #[inline]
+    pub fn lands(&self) -> Option<&Areas> {
+        self.lands.as_deref()
+    }
+
+    /// Puts obstacles on tiles that are clear of bodies and walls.
+    pub fn add_obstacles(&mut self, tiles: impl Iterator<Item = Tile>) {
+        let mut points = tiles.flat_map(Tile::points).peekable();
+        if points.peek().is_some() {
+            points.for_each(|point| self.lay(point, Ground::Obstacle));
+            self.lands = Some(Arc::new(Areas::new(self.size, |point| self.surface[point] != Surface::Obstacle)));
         }
     }
 
@@ -279,7 +318,7 @@ impl Terrain {
     fn relay_wall(&mut self, point: Point) {
         let [a, b] = point.tiles().map(|tile| self.wall(tile));
         let ground = match a.zip(b) {
-            _ if self.surface[point] == Surface::Body => return,
+            _ if matches!(self.surface[point], Surface::Body | Surface::Obstacle) => return,
             None => Ground::Open,
             Some(_) if self.bridges[point] > 0 => Ground::Bridged,
             Some((a, b)) => Ground::Wall(a.min(b)),
@@ -299,6 +338,7 @@ impl Terrain {
             Ground::Bridged => (Surface::Bridged, Some(1), Some(1)),
             Ground::Wall(cost) => (Surface::Wall, Some(cost.get()), Some(1)),
             Ground::Body(_) => (Surface::Body, None, None),
+            Ground::Obstacle => (Surface::Obstacle, None, None),
         };
         self.surface[point] = surface;
         self.walking.set(point, walking);

@@ -5,10 +5,10 @@ use std::{
     sync::Arc,
 };
 
-use super::{Layout, Level, pairs::Lineage, read::default_army};
+use super::{Layout, Level, RuleBook, RulesFor, pairs::Lineage, read_army::default_army};
 use crate::{
     rules::Rules,
-    source::{Error, FileKind, Output, Source},
+    source::{Error, FileKind, Output, Source, resolved},
 };
 
 const STAMP: &str = "// Unsaved work on the file whose hash was ";
@@ -66,18 +66,23 @@ pub struct Document {
 
 impl Document {
     /// Opens a level file. With no path, or no file at it, starts a new level.
-    pub fn open(path: Option<PathBuf>, rules: &Arc<Rules>) -> Result<Self, Error> {
+    pub fn open(path: Option<PathBuf>, rules: &impl RulesFor) -> Result<Self, Error> {
         let on_disk = path.as_deref().map_or(Ok(None), read_if_there)?;
-        let source = on_disk.clone().unwrap_or_else(|| {
-            let army = default_army(rules).unwrap_or_default();
-            let layout = Layout { name: "New level".into(), army, ..Layout::empty(Layout::STANDARD_SIZE) };
-            Source::new(&path.as_deref().unwrap_or("new level".as_ref()).display().to_string(), &layout.to_ron(rules))
-        });
+        let blank = Source::new("new level", "");
+        let source = match &on_disk {
+            Some(source) => source.clone(),
+            None => {
+                let rules = rules.rules_for(&blank)?;
+                let army = default_army(&rules).unwrap_or_default();
+                let layout = Layout { name: "New level".into(), army, ..Layout::empty(Layout::STANDARD_SIZE) };
+                path.iter().fold(blank.with_text(&layout.to_ron(&rules)), |source, path| source.moved_to(path))
+            }
+        };
         Ok(Self { path, on_disk, ..Self::copy_of(&source, rules)? })
     }
 
     /// Starts from a level's text, with no file yet.
-    pub fn copy_of(source: &Source, rules: &Arc<Rules>) -> Result<Self, Error> {
+    pub fn copy_of(source: &Source, rules: &impl RulesFor) -> Result<Self, Error> {
         let saved = Draft::of(Level::parse(source, rules)?);
         Ok(Self { path: None, history: vec![saved.clone()], current: 0, saved, on_disk: None, revision: 0 })
     }
@@ -139,9 +144,10 @@ impl Document {
 
     /// Replaces the work with a recovery copy, as a change that can be undone.
     /// If the file has changed since the copy's [`stamp`](Self::stamp), saving will not replace it unasked.
-    pub fn recover(&mut self, copy: &Source, rules: &Arc<Rules>) -> Result<(), Error> {
+    pub fn recover(&mut self, copy: &Source, rules: &impl RulesFor) -> Result<(), Error> {
         let stamped = copy.text().strip_prefix(STAMP).and_then(|rest| rest.split_once('\n'));
-        let level = Level::parse(&copy.with_text(stamped.map_or(copy.text(), |(_, text)| text)), rules)?;
+        let work = copy.with_text(stamped.map_or(copy.text(), |(_, text)| text));
+        let level = Level::parse(&work.in_place_of(&self.draft().base.source), rules)?;
         self.push(Draft::of(level));
         if !copy.text().starts_with(&self.stamp()) {
             self.on_disk = None;
@@ -165,10 +171,20 @@ impl Document {
         self.revision += 1;
     }
 
-    /// Reads the work with other rules. If it is not valid under them, it keeps the old ones.
-    pub fn adopt(&mut self, rules: &Arc<Rules>) -> Result<(), Error> {
-        if !Arc::ptr_eq(self.rules(), rules) {
-            let draft = Draft::of(Level::parse(&self.draft().level()?.source, rules)?);
+    /// Has the level name another rules file, or none, as a change that can be undone. It must be valid under them.
+    pub fn name_rules(&mut self, file: Option<&Path>, rules: &impl RulesFor) -> Result<(), Error> {
+        let level = self.draft().level()?;
+        let name = file.map(|file| relative_name(file, level.source.folder())).transpose()?.unwrap_or_default();
+        let renamed = level.edited(&Layout { rules: name, ..level.layout.clone() })?;
+        self.push(Draft::of(Level::parse(&renamed.source, rules)?));
+        Ok(())
+    }
+
+    /// Reads the work with the rules as they are now. If it is not valid under them, it keeps the old ones.
+    pub fn adopt(&mut self, rules: &impl RulesFor) -> Result<(), Error> {
+        let rules = rules.rules_for(&self.draft().base.source)?;
+        if !Arc::ptr_eq(self.rules(), &rules) {
+            let draft = Draft::of(Level::parse(&self.draft().level()?.source, &rules)?);
             if !self.has_unsaved_changes() {
                 self.saved = draft.clone();
             }
@@ -187,7 +203,7 @@ impl Document {
     }
 
     /// Reads the file again, as a change that can be undone. If it has errors, nothing changes.
-    pub fn reload(&mut self, rules: &Arc<Rules>) -> Result<(), Error> {
+    pub fn reload(&mut self, rules: &impl RulesFor) -> Result<(), Error> {
         let Some(path) = &self.path else { return Ok(()) };
         let source = Source::read(path)?;
         self.push(Draft::of(Level::parse(&source, rules)?));
@@ -203,15 +219,37 @@ impl Document {
             return Err(SaveError::ChangedOnDisk);
         }
         Output::of_kind(path, FileKind::Level).check().map_err(SaveError::Failed)?;
-        let level = self.draft().level().map_err(SaveError::Failed)?;
+        let level = self.draft().level().and_then(|level| moved(level, path)).map_err(SaveError::Failed)?;
         level.source.save(path).map_err(SaveError::Failed)?;
         self.path = Some(path.into());
         self.on_disk = Some(level.source.clone());
         // Later saves change what was just written, as they would if the file were opened again.
-        self.saved = Draft::based_on(self.layout().clone(), level);
+        let layout = Layout { rules: level.layout.rules.clone(), ..Layout::clone(self.layout()) };
+        self.saved = Draft::based_on(Arc::new(layout), level);
         self.history[self.current] = self.saved.clone();
         Ok(())
     }
+}
+
+/// The level as the file at another path, still naming the same rules.
+fn moved(mut level: Level, path: &Path) -> Result<Level, Error> {
+    let named = RuleBook::file_of(&level.source)?;
+    let source = level.source.clone().moved_to(path);
+    let has_left_folder = resolved(&source.folder().join(".")) != resolved(&level.source.folder().join("."));
+    level.source = source;
+    match named.filter(|_| has_left_folder) {
+        Some((file, _)) => {
+            level.edited(&Layout { rules: relative_name(&file, level.source.folder())?, ..level.layout.clone() })
+        }
+        None => Ok(level),
+    }
+}
+
+/// The way from a folder to a file, with the slashes that every system reads.
+fn relative_name(file: &Path, folder: &Path) -> Result<String, Error> {
+    let way = pathdiff::diff_paths(resolved(file), resolved(&folder.join("."))).filter(|way| way.is_relative());
+    let name = way.and_then(|way| Some(way.to_str()?.replace(std::path::MAIN_SEPARATOR, "/")));
+    name.ok_or_else(|| Error::new(format!("a level there cannot name {}: put the two in one folder", file.display())))
 }
 
 fn read_if_there(path: &Path) -> Result<Option<Source>, Error> {

@@ -1,11 +1,11 @@
 //! The edits that the editor and the generator make. Each keeps the layout valid or changes nothing.
 
-use std::{collections::BTreeSet, fmt};
+use std::{collections::HashMap, fmt};
 
-use super::{Layout, Placed};
+use super::{Clip, Layout, Placed, Selection, Symmetry};
 use crate::{
     lattice::{Grid, Size, Tile, TileBox},
-    rules::{Grade, Rules},
+    rules::Rules,
 };
 
 /// Why something cannot go where it was put.
@@ -26,105 +26,17 @@ impl fmt::Display for Misfit {
     }
 }
 
-/// A way to turn a [`Clip`] within its box.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Turn {
-    /// Swaps left and right.
-    FlipX,
-    /// Swaps top and bottom.
-    FlipY,
-    /// A quarter turn clockwise.
-    Quarter,
-}
-
-/// Which copies an edit makes of itself, about the map's middle.
+/// The part of the map that stays put when it is resized: on each axis 0 for its start, 1 for its middle, 2 for its end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Symmetry {
-    #[default]
-    Off,
-    /// A left-right mirror image.
-    X,
-    /// A top-bottom mirror image.
-    Y,
-    /// Both, and the mirror image of those.
-    Both,
+pub struct Anchor {
+    pub x: i32,
+    pub y: i32,
 }
 
-/// Some buildings and wall tiles, at their places on a map.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Clip {
-    /// Buildings and traps.
-    pub buildings: Vec<Placed>,
-    pub walls: Vec<(Tile, Grade)>,
-}
-
-/// The part of a layout that is selected: the top-left tiles of buildings, and wall tiles.
-pub type Selection = BTreeSet<Tile>;
-
-impl Clip {
-    pub fn is_empty(&self) -> bool {
-        self.buildings.is_empty() && self.walls.is_empty()
-    }
-
-    /// The tiles that each piece covers.
-    pub fn areas(&self, rules: &Rules) -> impl Iterator<Item = TileBox> {
-        let walls = self.walls.iter().map(|&(tile, _)| TileBox::spanning(tile, tile));
-        self.buildings.iter().map(|placed| placed.footprint(rules).tiles()).chain(walls)
-    }
-
-    /// The box round it, unless it is empty.
-    pub fn extent(&self, rules: &Rules) -> Option<TileBox> {
-        self.areas(rules).reduce(TileBox::union)
-    }
-
-    /// Selects exactly this.
-    pub fn selection(&self) -> Selection {
-        self.buildings.iter().map(|placed| placed.at).chain(self.walls.iter().map(|&(tile, _)| tile)).collect()
-    }
-
-    /// With every tile moved to where `to` says.
-    pub fn mapped(&self, rules: &Rules, to: impl Fn(Tile) -> Tile) -> Self {
-        let building = |placed: &Placed| {
-            let area = placed.footprint(rules).tiles();
-            Placed { at: TileBox::spanning(to(area.min), to(area.max)).min, ..*placed }
-        };
-        let walls = self.walls.iter().map(|&(tile, grade)| (to(tile), grade));
-        Self { buildings: self.buildings.iter().map(building).collect(), walls: walls.collect() }
-    }
-
-    /// Flipped or rotated about the middle of `area`.
-    pub fn turned(&self, turn: Turn, TileBox { min, max }: TileBox, rules: &Rules) -> Self {
-        // Rounding toward zero makes four quarter turns come back to the start.
-        let shift = ((max.x - min.x) - (max.y - min.y)) / 2;
-        self.mapped(rules, |Tile { x, y }| match turn {
-            Turn::FlipX => Tile::new(min.x + max.x - x, y),
-            Turn::FlipY => Tile::new(x, min.y + max.y - y),
-            Turn::Quarter => Tile::new(min.x + max.y - y + shift, min.y + x - min.x - shift),
-        })
-    }
-
-    /// With its mirror images. An image that falls exactly on another piece is left out.
-    pub fn mirrored(mut self, symmetry: Symmetry, size: Size, rules: &Rules) -> Self {
-        let turns: &[Turn] = match symmetry {
-            Symmetry::Off => &[],
-            Symmetry::X => &[Turn::FlipX],
-            Symmetry::Y => &[Turn::FlipY],
-            Symmetry::Both => &[Turn::FlipX, Turn::FlipY],
-        };
-        for &turn in turns {
-            let image = self.turned(turn, size.tiles(), rules);
-            let taken = self.selection();
-            self.buildings.extend(image.buildings.into_iter().filter(|placed| !taken.contains(&placed.at)));
-            self.walls.extend(image.walls.into_iter().filter(|(tile, _)| !taken.contains(tile)));
-        }
-        self
-    }
-
-    /// With every level raised by `steps`, or lowered, as far as levels go.
-    pub fn regraded(mut self, steps: i32) -> Self {
-        let grades = self.buildings.iter_mut().map(|it| &mut it.grade).chain(self.walls.iter_mut().map(|(_, it)| it));
-        grades.for_each(|grade| *grade = Grade::clamped(grade.number() + steps));
-        self
+impl Anchor {
+    /// How far everything moves, in tiles. Growing a tile at a time comes to the same as growing at once.
+    pub fn shift(self, from: Size, to: Size) -> (i32, i32) {
+        (to.width * self.x / 2 - from.width * self.x / 2, to.height * self.y / 2 - from.height * self.y / 2)
     }
 }
 
@@ -136,18 +48,31 @@ impl Layout {
         covered
     }
 
-    /// Whether a clip can be pasted. A wall may replace a wall.
+    /// Whether a clip can be pasted. A wall may replace a wall, and an obstacle an obstacle.
     pub fn fits(&self, clip: &Clip, rules: &Rules) -> Result<(), Misfit> {
-        if clip.extent(rules).is_some_and(|area| !self.buildable().encloses(area)) {
+        let mut built = clip.areas(rules).take(clip.buildings.len() + clip.walls.len());
+        if !built.all(|area| self.buildable().encloses(area))
+            || !clip.obstacles.iter().all(|&(tile, _)| self.size.tiles().holds(tile))
+        {
             return Err(Misfit::OutOfBounds);
         }
         let mut covered = self.covered(rules);
         for tile in clip.buildings.iter().flat_map(|placed| placed.footprint(rules).tiles().iter()) {
-            if std::mem::replace(&mut covered[tile], true) || self.walls[tile].is_some() {
+            if std::mem::replace(&mut covered[tile], true)
+                || self.walls[tile].is_some()
+                || self.obstacles[tile].is_some()
+            {
                 return Err(Misfit::Overlap(tile));
             }
         }
-        clip.walls.iter().find(|&&(tile, _)| covered[tile]).map_or(Ok(()), |&(tile, _)| Err(Misfit::Overlap(tile)))
+        for &(tile, _) in &clip.obstacles {
+            if covered[tile] || self.walls[tile].is_some() {
+                return Err(Misfit::Overlap(tile));
+            }
+        }
+        clip.obstacles.iter().for_each(|&(tile, _)| covered[tile] = true);
+        let taken = clip.walls.iter().find(|&&(tile, _)| covered[tile] || self.obstacles[tile].is_some());
+        taken.map_or(Ok(()), |&(tile, _)| Err(Misfit::Overlap(tile)))
     }
 
     /// Adds all of a clip, or none of it.
@@ -155,35 +80,83 @@ impl Layout {
         self.fits(clip, rules)?;
         self.buildings.extend(&clip.buildings);
         clip.walls.iter().for_each(|&(tile, grade)| self.walls[tile] = Some(grade));
+        clip.obstacles.iter().for_each(|&(tile, kind)| self.obstacles[tile] = Some(kind));
         Ok(())
     }
 
-    /// Drops the clip's wall tiles that cannot be built, so that a stroke goes round what is in its way.
-    pub fn trim_walls(&self, clip: &mut Clip, rules: &Rules) {
+    /// Drops the clip's walls and obstacles that cannot be laid, so that a stroke goes round what is in its way.
+    pub fn trim_stroke(&self, clip: &mut Clip, rules: &Rules) {
         let covered = self.covered(rules);
-        clip.walls.retain(|&(tile, _)| self.buildable().holds(tile) && !covered[tile]);
+        clip.walls
+            .retain(|&(tile, _)| self.buildable().holds(tile) && !covered[tile] && self.obstacles[tile].is_none());
+        clip.obstacles.retain(|&(tile, _)| covered.get(tile) == Some(false) && self.walls[tile].is_none());
     }
 
     /// Everything that touches a box.
     pub fn select(&self, area: TileBox, rules: &Rules) -> Selection {
-        let touches = |placed: &&Placed| {
-            let shared = placed.footprint(rules).tiles().within(area);
-            shared.holds(shared.min)
-        };
-        let walls = area.within(self.size.tiles()).iter().filter(|&tile| self.walls[tile].is_some());
-        self.buildings.iter().filter(touches).map(|placed| placed.at).chain(walls).collect()
+        let buildings = self.buildings.iter().filter(|placed| placed.footprint(rules).tiles().meets(area));
+        let is_laid = |&tile: &Tile| self.walls[tile].is_some() || self.obstacles[tile].is_some();
+        buildings.map(|placed| placed.at).chain(area.within(self.size.tiles()).iter().filter(is_laid)).collect()
     }
 
     pub fn copy(&self, selection: &Selection) -> Clip {
         Clip {
             buildings: self.buildings.iter().copied().filter(|placed| selection.contains(&placed.at)).collect(),
             walls: selection.iter().filter_map(|&tile| Some((tile, self.walls.get(tile)??))).collect(),
+            obstacles: selection.iter().filter_map(|&tile| Some((tile, self.obstacles.get(tile)??))).collect(),
+        }
+    }
+
+    /// A copy of every piece.
+    pub fn everything(&self) -> Clip {
+        Clip {
+            buildings: self.buildings.clone(),
+            walls: self.wall_tiles().collect(),
+            obstacles: self.obstacle_tiles().collect(),
         }
     }
 
     pub fn delete(&mut self, selection: &Selection) {
         self.buildings.retain(|placed| !selection.contains(&placed.at));
-        selection.iter().for_each(|&tile| self.walls.set(tile, None));
+        for &tile in selection {
+            self.walls.set(tile, None);
+            self.obstacles.set(tile, None);
+        }
+    }
+
+    /// Carries a change to the selection over to its mirror images: the pieces of the same kinds that stand opposite.
+    /// `changed` has the pieces of [`copy`](Self::copy) in their order. Returns all that is replaced, and what with.
+    pub fn with_twins(
+        &self,
+        selection: &Selection,
+        changed: &Clip,
+        symmetry: Symmetry,
+        rules: &Rules,
+    ) -> (Selection, Clip) {
+        let before = self.copy(selection);
+        let standing: HashMap<_, _> = self.buildings.iter().map(|placed| ((placed.at, placed.kind), placed)).collect();
+        let mut replaced = selection.clone();
+        let mut all = changed.clone();
+        let mut became: HashMap<_, _> =
+            before.buildings.iter().map(|it| it.at).zip(changed.buildings.iter().copied()).collect();
+        for turns in symmetry.images() {
+            let [from, to] = [&before, changed].map(|clip| clip.image(turns, self.size, rules));
+            for (from, to) in from.buildings.iter().zip(&to.buildings) {
+                if let Some(&&twin) = standing.get(&(from.at, from.kind)).filter(|_| replaced.insert(from.at)) {
+                    let grade = if to.grade == from.grade { twin.grade } else { to.grade };
+                    became.insert(twin.at, Placed { at: to.at, grade, ..twin });
+                }
+            }
+            for (&(from, old_grade), &(to, grade)) in from.walls.iter().zip(&to.walls) {
+                let twin = self.walls[from].filter(|_| replaced.insert(from));
+                all.walls.extend(twin.map(|own| (to, if grade == old_grade { own } else { grade })));
+            }
+            for (&(from, _), &(to, _)) in from.obstacles.iter().zip(&to.obstacles) {
+                all.obstacles.extend(self.obstacles[from].filter(|_| replaced.insert(from)).map(|kind| (to, kind)));
+            }
+        }
+        all.buildings = self.buildings.iter().filter_map(|placed| became.get(&placed.at).copied()).collect();
+        (replaced, all)
     }
 
     /// A copy in which `clip` stands instead of what is selected.
@@ -201,10 +174,21 @@ impl Layout {
         Ok(changed)
     }
 
-    /// A copy with another size and border. Everything stays on its tile, and must still fit.
-    pub fn resized(&self, size: Size, border: i32, rules: &Rules) -> Result<Self, Misfit> {
-        let everything = Clip { buildings: self.buildings.clone(), walls: self.wall_tiles().collect() };
-        let mut resized = Self { size, border, buildings: Vec::new(), walls: Grid::new(size, None), ..self.clone() };
+    /// A copy with another size and border. Buildings and walls must still fit; obstacles and zones are cut to the map.
+    pub fn resized(&self, size: Size, border: i32, anchor: Anchor, rules: &Rules) -> Result<Self, Misfit> {
+        let (x, y) = anchor.shift(self.size, size);
+        let mut everything = self.everything().mapped(rules, |tile| tile.offset(x, y));
+        everything.obstacles.retain(|&(tile, _)| size.tiles().holds(tile));
+        let zones = self.deploy.iter().map(|area| TileBox { min: area.min.offset(x, y), max: area.max.offset(x, y) });
+        let mut resized = Self {
+            size,
+            border,
+            buildings: Vec::new(),
+            walls: Grid::new(size, None),
+            obstacles: Grid::new(size, None),
+            deploy: zones.filter(|area| area.meets(size.tiles())).map(|area| area.within(size.tiles())).collect(),
+            ..self.clone()
+        };
         resized.paste(&everything, rules).map(|()| resized)
     }
 }

@@ -13,7 +13,7 @@ use super::{
     army::{army_for, garrison_for},
 };
 use crate::{
-    lattice::{Class, Grid, MAX_SIDE, Size, Tile, TileBox},
+    lattice::{Class, Grid, MAX_SIDE, Obstacle, Size, Tile, TileBox},
     rules::{BuildingKind, BuildingRule, Grade, Hits, Rules, Ticks},
     source::{Error, Source},
 };
@@ -92,6 +92,7 @@ impl BaseBuilder<'_> {
         self.line_the_walls();
         self.lay_traps();
         self.man_a_castle();
+        self.fill_yards();
         self.layout.army = army_for(&self.layout, self.rules, self.difficulty);
         let first = ["Amber", "Bramble", "Cinder", "Dun", "Elder", "Flint", "Gale", "Heron", "Iron", "Moss", "Thorn"];
         let second = ["ford", "gate", "haven", "hold", "keep", "march", "stead", "watch", "wick"];
@@ -337,6 +338,34 @@ impl BaseBuilder<'_> {
         let sites = self.layout.buildings.iter_mut().filter(is_spare);
         if let Some(site) = sites.min_by_key(|placed| placed.footprint(rules).centre().distance_squared(middle)) {
             *site = Placed { kind, garrison: garrison_for(rules, self.difficulty, &mut self.rng), ..*site };
+        }
+    }
+
+    /// Leaves no room to deploy inside the walls: a hut goes where one fits, and a rock where none does.
+    fn fill_yards(&mut self) {
+        let hut = self.kinds(Use::Outbuilding).into_iter().min_by_key(|&kind| self.rules[kind].size);
+        let mut yards = self.layout.yard_points(self.rules);
+        while let Some(point) = yards.pop() {
+            let [first, last] = point.tiles();
+            let is_free =
+                |area: &TileBox| self.layout.buildable().encloses(*area) && area.iter().all(|tile| !self.taken[tile]);
+            let site = hut.and_then(|kind| {
+                let side = self.rules[kind].size - 1;
+                let corners = TileBox::spanning(first.offset(-side, -side), last).iter();
+                Some((kind, corners.map(|at| TileBox::spanning(at, at.offset(side, side))).find(is_free)?))
+            });
+            if let Some((kind, area)) = site {
+                self.place(kind, area.min, Grade::default());
+                let (min, max) = (area.grown(1).min.centre(), area.grown(1).max.centre());
+                yards.retain(|it| !(min.x..=max.x).contains(&it.x) || !(min.y..=max.y).contains(&it.y));
+            } else {
+                let tile = TileBox::spanning(first, last).iter().min_by_key(|&tile| self.taken[tile]).unwrap_or(first);
+                // Only a trap can be this far from every building and wall.
+                self.layout.buildings.retain(|placed| !placed.footprint(self.rules).tiles().holds(tile));
+                self.layout.obstacles[tile] = Some(Obstacle::Rock);
+                self.taken[tile] = true;
+                yards.retain(|it| it.distance_squared(tile.centre()) > 2);
+            }
         }
     }
 

@@ -2,70 +2,191 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Layout, walls::WallSheet};
+use super::{
+    Layout, housing_of,
+    reach::{self, WIDEST_GATE},
+    shapes::Sheet,
+};
 use crate::{
     lattice::{Grid, Tile, TileBox},
-    rules::{Rules, Unit},
-    source::{Problem, Record},
+    rules::{Grade, Rules, Unit},
+    source::{Problem, Record, Span},
 };
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Lint {
+/// A kind of warning, which a level can turn off.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lint {
     NoTownHall,
     NoTroops,
     StrayWall,
     OpenCorner,
+    OpenYard,
+    Unreachable,
+    NoRoom,
+    OverHousing,
+    UnusedRoster,
+    BrokenSolution,
 }
 
-/// In tiles.
-const WIDEST_GATE: i32 = 4;
-
-const NAMES: [(&str, Lint); 4] = [
+const NAMES: [(&str, Lint); 10] = [
     ("no_town_hall", Lint::NoTownHall),
     ("no_troops", Lint::NoTroops),
     ("stray_wall", Lint::StrayWall),
     ("open_corner", Lint::OpenCorner),
+    ("open_yard", Lint::OpenYard),
+    ("unreachable", Lint::Unreachable),
+    ("no_room", Lint::NoRoom),
+    ("over_housing", Lint::OverHousing),
+    ("unused_roster", Lint::UnusedRoster),
+    ("broken_solution", Lint::BrokenSolution),
 ];
+
+impl Lint {
+    pub fn name(self) -> &'static str {
+        NAMES[self as usize].0
+    }
+
+    /// A problem as a warning of this kind, unless the level allows it.
+    pub fn raise(self, problem: Problem, layout: &Layout) -> Option<Problem> {
+        let help = format!("if it is meant, add `allow: [\"{}\"]`", self.name());
+        (!layout.allow.contains(&self)).then(|| problem.into_warning(&help))
+    }
+}
 
 /// The warnings that the level's `allow` list turns off.
 pub(super) fn allowed(root: &Record) -> Vec<Lint> {
     root.list("allow").into_iter().filter_map(|node| node.choice(NAMES.into_iter())).collect()
 }
 
-pub(super) fn warnings(
-    layout: &Layout,
-    rules: &Rules,
-    root: &Record,
-    walls: &WallSheet,
-    allowed: &[Lint],
-) -> Vec<Problem> {
-    let mut warnings = Vec::new();
-    let mut warn = |lint: Lint, span, message: String, help: &str| {
-        let help = format!("{help}; if it is meant, add `allow: [\"{}\"]`", NAMES[lint as usize].0);
-        warnings.extend((!allowed.contains(&lint)).then(|| Problem::warning(span, message).help(help)));
-    };
-    let key = |key| root.get(key).unwrap_or(root.node).span();
-    let wall = |tile| walls.entry_at(tile).unwrap_or(root.node).span();
+pub(super) fn warnings(layout: &Layout, rules: &Rules, root: &Record, walls: &Sheet<Grade>) -> Vec<Problem> {
+    let mut checker = Checker { layout, rules, root, walls, warnings: Vec::new() };
+    checker.check_goal_and_army();
+    checker.check_walls();
+    checker.check_reach();
+    checker.warnings
+}
 
-    if !layout.buildings.iter().any(|it| rules[it.kind].structure().is_some_and(|it| it.star)) {
-        warn(Lint::NoTownHall, key("buildings"), "there is no town hall".into(), "no raid can earn its star");
+struct Checker<'a> {
+    layout: &'a Layout,
+    rules: &'a Rules,
+    root: &'a Record<'a>,
+    walls: &'a Sheet<'a, Grade>,
+    warnings: Vec<Problem>,
+}
+
+impl Checker<'_> {
+    fn warn(&mut self, lint: Lint, span: Span, message: impl Into<String>, help: &str) {
+        self.warnings.extend(lint.raise(Problem::warning(span, message).help(help), self.layout));
     }
-    if !layout.army.iter().any(|squad| matches!(squad.unit, Unit::Troop(_)) && squad.count > 0) {
-        warn(Lint::NoTroops, key("army"), "the army has no troops".into(), "a raid ends at once");
+
+    fn key(&self, key: &str) -> Span {
+        self.root.get(key).unwrap_or(self.root.node).span()
     }
-    let mut groups = WallGroups::new(layout);
-    for (a, b) in groups.join_corners() {
-        let message = format!("the ring is open at a corner: tiles {a} and {b} do not link");
-        warn(Lint::OpenCorner, wall(b), message, "troops walk between tiles that touch only at a corner");
+
+    fn wall(&self, tile: Tile) -> Span {
+        self.walls.entry_at(tile).unwrap_or(self.root.node).span()
     }
-    let mut middles = Grid::new(layout.size, false);
-    layout.structures(rules).for_each(|building| middles[building.body.centre.tiles()[1]] = true);
-    for first in groups.across_gates().into_iter().filter(|tiles| !encloses_any(tiles, &middles)).map(|tiles| tiles[0])
-    {
-        let message = format!("the wall at {first} encloses nothing");
-        warn(Lint::StrayWall, wall(first), message, "no building has it on three sides");
+
+    fn check_goal_and_army(&mut self) {
+        let Self { layout, rules, .. } = *self;
+        if !layout.buildings.iter().any(|it| rules[it.kind].structure().is_some_and(|it| it.star)) {
+            self.warn(Lint::NoTownHall, self.key("buildings"), "there is no town hall", "no raid can earn its star");
+        }
+        if !layout.army.iter().any(|squad| matches!(squad.unit, Unit::Troop(_)) && squad.count > 0) {
+            self.warn(Lint::NoTroops, self.key("army"), "the army has no troops", "a raid ends at once");
+        }
+        let taken = housing_of(layout.army.iter().copied(), rules);
+        match layout.housing {
+            Some(housing) if taken > housing => {
+                let message = format!("the army takes {taken} housing, which is more than {housing}");
+                self.warn(
+                    Lint::OverHousing,
+                    self.key("housing"),
+                    message,
+                    "a player who changes it has to make it smaller",
+                );
+            }
+            None if !layout.roster.is_empty() => {
+                self.warn(
+                    Lint::UnusedRoster,
+                    self.key("roster"),
+                    "the roster is never offered",
+                    "choosing an army needs `housing`",
+                );
+            }
+            _ => {}
+        }
     }
-    warnings
+
+    fn check_reach(&mut self) {
+        let Self { layout, rules, root, .. } = *self;
+        let terrain = layout.terrain(rules);
+        let zone = layout.deploy_zone(rules);
+        for (entry, area) in root.list("deploy").into_iter().zip(&layout.deploy) {
+            if !area.points().iter().any(|point| zone.allows(point)) {
+                let help = "all of it is rock, water, or within a tile of a building or wall";
+                self.warn(Lint::NoRoom, entry.span(), "this deployment zone has no room for a troop", help);
+            }
+        }
+        if zone.points().next().is_none() {
+            if layout.deploy.is_empty() {
+                self.warn(
+                    Lint::NoRoom,
+                    self.key("obstacles"),
+                    "there is no room to deploy a troop",
+                    "leave some open ground",
+                );
+            }
+            return;
+        }
+        let mut seen = BTreeSet::new();
+        for (point, _) in
+            reach::open_yards(layout, rules).iter().filter(|&(_, yard)| yard.is_some_and(|it| seen.insert(it)))
+        {
+            let tile = point.tiles()[1];
+            let ring = (0..=tile.y).rev().map(|y| Tile::new(tile.x, y)).find(|&it| terrain.wall(it).is_some());
+            let span = ring.map_or(self.key("walls"), |wall| self.wall(wall));
+            let message = format!("troops can be deployed inside the walls, at point {point} for one");
+            self.warn(
+                Lint::OpenYard,
+                span,
+                message,
+                "fill the yard, so that all of it is within a tile of a building or wall",
+            );
+        }
+        let beyond = reach::out_of_reach(layout, rules, &terrain, &zone);
+        let entries = if beyond.is_empty() { Vec::new() } else { root.list("buildings") };
+        for (id, placed) in beyond {
+            let message = format!("no troop can reach the {} at {}", rules[placed.kind].label.noun(), placed.at);
+            self.warn(
+                Lint::Unreachable,
+                entries[id.index()].span(),
+                message,
+                "obstacles are in the way, and none flies or shoots that far",
+            );
+        }
+    }
+
+    fn check_walls(&mut self) {
+        let Self { layout, rules, .. } = *self;
+        let mut groups = WallGroups::new(layout);
+        for (a, b) in groups.join_corners() {
+            let message = format!("the ring is open at a corner: tiles {a} and {b} do not link");
+            self.warn(Lint::OpenCorner, self.wall(b), message, "troops walk between tiles that touch only at a corner");
+        }
+        let mut middles = Grid::new(layout.size, false);
+        layout.structures(rules).for_each(|building| middles[building.body.centre.tiles()[1]] = true);
+        // A wall that ends at an obstacle shuts a pass or a bridge.
+        let bars_a_way = |tiles: &[Tile]| {
+            tiles.iter().flat_map(|tile| tile.beside()).any(|it| layout.obstacles.get(it).flatten().is_some())
+        };
+        let strays =
+            groups.across_gates().into_iter().filter(|tiles| !encloses_any(tiles, &middles) && !bars_a_way(tiles));
+        for first in strays.map(|tiles| tiles[0]) {
+            let message = format!("the wall at {first} encloses nothing");
+            self.warn(Lint::StrayWall, self.wall(first), message, "no building has it on three sides");
+        }
+    }
 }
 
 /// Wall tiles that touch, as a union-find forest.
@@ -134,18 +255,7 @@ impl<'a> WallGroups<'a> {
 
     /// Joins the walls that face each other across a gate, and gives each group's tiles.
     fn across_gates(&mut self) -> Vec<Vec<Tile>> {
-        for (tile, _) in self.layout.wall_tiles() {
-            for (x, y) in [(1, 0), (0, 1)] {
-                let beyond =
-                    (2..=WIDEST_GATE + 1).map(|far| tile.offset(far * x, far * y)).find(|&it| self.is_wall(it));
-                // Only the end of a run has a gate; the side of one merely has a neighbour.
-                if let Some(post) =
-                    beyond.filter(|&it| self.is_wall(tile.offset(-x, -y)) && self.is_wall(it.offset(x, y)))
-                {
-                    self.join(tile, post);
-                }
-            }
-        }
+        reach::gates(self.layout).for_each(|posts| self.join(posts.min, posts.max));
         let mut groups: BTreeMap<Tile, Vec<Tile>> = BTreeMap::new();
         self.layout.wall_tiles().for_each(|(tile, _)| groups.entry(self.root(tile)).or_default().push(tile));
         groups.into_values().collect()

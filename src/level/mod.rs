@@ -2,31 +2,47 @@
 
 mod army;
 pub mod campaign;
+mod clip;
 mod document;
 mod edit;
 mod garrison;
 mod generate;
+mod housing;
 mod lints;
+mod material;
 mod moved_walls;
 mod pairs;
 mod print;
+mod reach;
 mod read;
+mod read_army;
+mod rule_book;
 mod save;
+mod save_shapes;
+mod shapes;
 mod splice;
-mod walls;
 
 use std::sync::Arc;
 
 pub(crate) use army::army_of;
+pub use campaign::Campaign;
+pub use clip::{Clip, Selection, Symmetry, Turn};
 pub use document::{Document, Draft, SaveError};
-pub use edit::{Clip, Misfit, Selection, Symmetry, Turn};
+pub use edit::{Anchor, Misfit};
 pub use garrison::{Garrison, Guards};
 pub use generate::{DIFFICULTIES, GENERATED_SIDES, generate_base};
-pub use read::{MAX_SPELLS, MAX_TROOPS};
+pub use housing::{Par, Recruit, housing_of};
+pub use lints::Lint;
+pub(crate) use read::root;
+pub use read_army::{MAX_HOUSING, MAX_SPELLS, MAX_TROOPS};
+pub use rule_book::{RuleBook, RulesFor};
 
 use crate::{
-    lattice::{Body, BuildingId, DeployZone, Footprint, Grid, Size, Standing, Terrain, Tile, TileBox, WallCost},
-    rules::{BuildingKind, Grade, Rules, Ticks, Unit},
+    lattice::{
+        Ban, Body, BuildingId, DeployZone, Footprint, Grid, Obstacle, Point, Size, Standing, Terrain, Tile, TileBox,
+        WallCost,
+    },
+    rules::{BuildingKind, GateRule, Grade, Rules, Ticks, Unit},
     source::{Error, Report, Source, shown},
 };
 
@@ -58,6 +74,14 @@ pub struct Layout {
     pub name: String,
     /// Advice shown before the first deployment.
     pub hint: String,
+    /// In a campaign, the title of a chapter that starts with this level.
+    pub chapter: String,
+    /// What the player reads on winning.
+    pub ending: String,
+    /// The file of its rules, relative to its own; empty for the built-in ones.
+    pub rules: String,
+    /// The warnings that are turned off.
+    pub allow: Vec<Lint>,
     /// Tiles, the border included.
     pub size: Size,
     /// The width of the strip round the edge in which nothing is built.
@@ -70,8 +94,19 @@ pub struct Layout {
     pub buildings: Vec<Placed>,
     /// The level of the wall on each tile.
     pub walls: Grid<Tile, Option<Grade>>,
+    pub obstacles: Grid<Tile, Option<Obstacle>>,
+    /// If there are any, troops enter only within these.
+    pub deploy: Vec<TileBox>,
     /// What the attacker has.
     pub army: Vec<Squad>,
+    /// The size of the army that the player may choose instead.
+    pub housing: Option<u32>,
+    /// What may be chosen besides the kinds and levels of `army`.
+    pub roster: Vec<Recruit>,
+    pub par: Par,
+    /// A plan's orders, as they are written. An edit that breaks them must not stop the level from loading, so they are
+    /// read only when needed: see [`Plan::solution_of`](crate::replay::Plan::solution_of).
+    pub solution: Vec<String>,
 }
 
 impl Layout {
@@ -89,13 +124,23 @@ impl Layout {
         Self {
             name: String::new(),
             hint: String::new(),
+            chapter: String::new(),
+            ending: String::new(),
+            rules: String::new(),
+            allow: Vec::new(),
             size,
             border: Self::STANDARD_BORDER,
             wall_cost: None,
             time_limit: Self::STANDARD_TIME_LIMIT,
             buildings: Vec::new(),
             walls: Grid::new(size, None),
+            obstacles: Grid::new(size, None),
+            deploy: Vec::new(),
             army: Vec::new(),
+            housing: None,
+            roster: Vec::new(),
+            par: Par::default(),
+            solution: Vec::new(),
         }
     }
 
@@ -107,6 +152,11 @@ impl Layout {
     /// Every wall tile, row by row.
     pub fn wall_tiles(&self) -> impl Iterator<Item = (Tile, Grade)> {
         self.walls.iter().filter_map(|(tile, grade)| Some((tile, grade?)))
+    }
+
+    /// Every tile of rock or water, row by row.
+    pub fn obstacle_tiles(&self) -> impl Iterator<Item = (Tile, Obstacle)> {
+        self.obstacles.keys_where(Option::is_some).filter_map(|tile| Some((tile, self.obstacles[tile]?)))
     }
 
     /// Buildings and traps with their ids.
@@ -122,12 +172,7 @@ impl Layout {
     /// The army with one entry for each kind and level that it has any of, in its own order.
     pub fn cards(&self) -> Vec<Squad> {
         let mut cards: Vec<Squad> = Vec::new();
-        for &squad in self.army.iter().filter(|squad| squad.count > 0) {
-            match cards.iter_mut().find(|card| card.shares_card(squad)) {
-                Some(card) => card.count += squad.count,
-                None => cards.push(squad),
-            }
-        }
+        self.army.iter().filter(|squad| squad.count > 0).for_each(|squad| squad.join(&mut cards));
         cards
     }
 
@@ -136,9 +181,16 @@ impl Layout {
         self.wall_cost.unwrap_or(rules.wall_cost[grade])
     }
 
+    /// The terrain with nothing built on it.
+    pub(crate) fn bare_terrain(&self) -> Terrain {
+        let mut terrain = Terrain::new(self.size);
+        terrain.add_obstacles(self.obstacle_tiles().map(|(tile, _)| tile));
+        terrain
+    }
+
     /// The terrain before anything falls.
     pub fn terrain(&self, rules: &Rules) -> Terrain {
-        let mut terrain = Terrain::new(self.size);
+        let mut terrain = self.bare_terrain();
         self.structures(rules).for_each(|building| terrain.add_building(building));
         self.wall_tiles().for_each(|(tile, grade)| terrain.set_wall(tile, Some(self.cost_of(grade, rules))));
         terrain
@@ -148,7 +200,18 @@ impl Layout {
     pub fn deploy_zone(&self, rules: &Rules) -> DeployZone {
         let buildings = self.structures(rules).map(|it| self.buildings[it.id.index()].footprint(rules).tiles());
         let walls = self.wall_tiles().map(|(tile, _)| TileBox::spanning(tile, tile));
-        DeployZone::new(self.size, self.border, buildings.chain(walls))
+        let mut zone = DeployZone::new(self.size, self.border, buildings.chain(walls));
+        if !self.deploy.is_empty() {
+            let mut is_boxed = Grid::new(self.size, false);
+            self.deploy.iter().for_each(|&area| is_boxed.fill(area, true));
+            let touches_a_box = |point: &Point| {
+                let [first, last] = point.tiles();
+                TileBox::spanning(first, last).iter().any(|tile| is_boxed.get(tile) == Some(true))
+            };
+            zone.ban(self.size.points().filter(|point| !touches_a_box(point)), Ban::OutsideBoxes);
+        }
+        zone.ban(self.obstacle_tiles().flat_map(|(tile, _)| tile.points()), Ban::OnObstacle);
+        zone
     }
 }
 
@@ -156,6 +219,14 @@ impl Squad {
     /// Whether both are of one kind and level.
     pub fn shares_card(self, other: Self) -> bool {
         self.unit == other.unit && self.grade == other.grade
+    }
+
+    /// Adds it to its card in a list, or as a new card at the end.
+    pub fn join(self, cards: &mut Vec<Self>) {
+        match cards.iter_mut().find(|card| card.shares_card(self)) {
+            Some(card) => card.count = card.count.saturating_add(self.count),
+            None => cards.push(self),
+        }
     }
 
     /// One of so many nearly equal parts, counted from 0. The first ones take what is left over.
@@ -173,6 +244,11 @@ impl Placed {
     /// The tiles that it covers.
     pub fn footprint(self, rules: &Rules) -> Footprint {
         Footprint { at: self.at, side: rules[self.kind].size }
+    }
+
+    /// How it lets defenders out, if it is built to hold some or has been given any.
+    pub fn gate(self, rules: &Rules) -> Option<GateRule> {
+        rules[self.kind].structure()?.gate.or((self.garrison.troops() > 0).then(GateRule::default))
     }
 
     /// What it puts on the lattice; nothing, if it is a trap.
@@ -194,15 +270,20 @@ pub struct Level {
 }
 
 impl Level {
-    /// Reads a level, or reports every error in it.
-    pub fn parse(source: &Source, rules: &Arc<Rules>) -> Result<Self, Error> {
-        Self::check(source, rules).map(|(level, _)| level)
+    /// Reads a level, or reports every error in it. `rules` are some [`Rules`], or a [`RuleBook`] for those that it names.
+    pub fn parse(source: &Source, rules: &impl RulesFor) -> Result<Self, Error> {
+        Self::read(source, rules, false).map(|(level, _)| level)
     }
 
-    /// Like [`parse`](Self::parse), with the warnings.
-    pub fn check(source: &Source, rules: &Arc<Rules>) -> Result<(Self, Report), Error> {
-        let (layout, warnings) = read::layout(source, rules)?;
-        Ok((Self { layout, rules: rules.clone(), source: source.clone() }, warnings))
+    /// Like [`parse`](Self::parse), with the warnings that take no raid to find.
+    pub fn check(source: &Source, rules: &impl RulesFor) -> Result<(Self, Report), Error> {
+        Self::read(source, rules, true)
+    }
+
+    fn read(source: &Source, rules: &impl RulesFor, warns: bool) -> Result<(Self, Report), Error> {
+        let rules = rules.rules_for(source)?;
+        let (layout, warnings) = read::layout(source, &rules, warns)?;
+        Ok((Self { layout, rules, source: source.clone() }, warnings))
     }
 
     /// Its name, or its file's if it has none, made fit to show.

@@ -4,18 +4,28 @@ use std::sync::Arc;
 
 use super::{
     Garrison, Guards, Layout, Level, Placed, Squad,
-    moved_walls::MovedWalls,
     pairs::{Lineage, Pairs},
     print,
-    read::{self, BUILDING_KEYS, SQUAD_KEYS},
+    read::{self, BUILDING_KEYS},
+    read_army::SQUAD_KEYS,
     splice::Splices,
-    walls::{WallShape, WallSheet},
 };
 use crate::{
-    lattice::{Grid, Tile, TileBox},
-    rules::{Grade, Rules},
+    lattice::{Point, TileBox},
+    rules::Rules,
     source::{Error, Node, Reader, Record, Source, Span, quote},
 };
+
+/// With more new entries times old ones than this, the new ones are not worth sorting in.
+const MOST_COMPARISONS: usize = 20_000_000;
+
+/// An entry for a list of things on the map.
+pub(super) struct NewEntry {
+    pub text: String,
+    pub area: TileBox,
+    /// How many of the old entries have to come before it.
+    pub after: usize,
+}
 
 impl Level {
     /// This level changed to `layout`. Its text keeps every comment, and every entry that the change left alone.
@@ -32,7 +42,11 @@ impl Level {
         save.settings();
         save.buildings(lineage);
         save.walls(lineage);
+        save.obstacles();
+        save.plain_list("deploy", &self.layout.deploy, &layout.deploy, print::deploy_box);
         save.army();
+        save.plain_list("roster", &self.layout.roster, &layout.roster, |it| print::recruit(it, &self.rules));
+        save.plain_list("solution", &self.layout.solution, &layout.solution, String::clone);
         save.splices.extend_root(&save.root, &save.new_keys);
         Self::read_back(&self.source.with_text(&save.splices.apply()), layout, &self.rules)
     }
@@ -53,11 +67,11 @@ impl Level {
     }
 }
 
-struct Save<'a> {
-    level: &'a Level,
-    layout: &'a Layout,
-    root: Record<'a>,
-    splices: Splices<'a>,
+pub(super) struct Save<'a> {
+    pub level: &'a Level,
+    pub layout: &'a Layout,
+    pub root: Record<'a>,
+    pub splices: Splices<'a>,
     /// Lists that the file did not have.
     new_keys: Vec<String>,
 }
@@ -75,7 +89,9 @@ impl<'a> Save<'a> {
             match (self.root.as_written(key), new) {
                 (_, new) if new == old => {}
                 (Some((_, node)), Some(new)) => self.splices.set_value(node, &new),
-                (Some((_, node)), None) if !["name", "hint"].contains(&key) => self.splices.set_value(node, "None"),
+                (Some((_, node)), None) if !["name", "hint", "chapter", "ending"].contains(&key) => {
+                    self.splices.set_value(node, "None")
+                }
                 (Some((_, node)), None) => self.splices.set_value(node, "\"\""),
                 (None, new) => added.extend(new.map(|new| format!("{}: {new}", self.root_key(key)))),
             }
@@ -92,13 +108,43 @@ impl<'a> Save<'a> {
         let pairs = lineage.pairs(old, new);
         let values = |it: &Placed| [("at", it.at.to_string()), ("level", it.grade.to_string())];
         let entries = self.root.list("buildings");
+        let mut kept = Vec::new();
         for ((&entry, old), new) in entries.iter().zip(old).zip(&pairs.successors) {
-            if let Some(new) = new.map(|index| &pairs.new[index]).filter(|new| new.garrison != old.garrison) {
+            let Some(new) = new.map(|index| &pairs.new[index]) else { continue };
+            kept.push((entry, new.footprint(rules).tiles()));
+            if new.garrison != old.garrison {
                 self.garrison(entry, &old.garrison, &new.garrison);
             }
         }
-        let last = self.change_entries(entries, &BUILDING_KEYS, &pairs, values);
-        self.extend("buildings", last, pairs.added().map(|it| print::building(it, rules)).collect());
+        self.change_entries(entries, &BUILDING_KEYS, &pairs, values);
+        let entry =
+            |it: &Placed| NewEntry { text: print::building(it, rules), area: it.footprint(rules).tiles(), after: 0 };
+        self.sort_in("buildings", &kept, pairs.added().map(entry).collect());
+    }
+
+    /// Puts each new entry beside the kept one that is nearest on the map: before it if it lies above, or else after.
+    /// Changes to different parts of a map are then on different lines, and version control can merge them.
+    pub fn sort_in(&mut self, key: &'static str, kept: &[(Node, TileBox)], mut added: Vec<NewEntry>) {
+        let middle = |area: TileBox| Point::new(area.min.x + area.max.x, area.min.y + area.max.y);
+        if let Some(list) = self.root.get(key).filter(|_| kept.len() * added.len() <= MOST_COMPARISONS) {
+            added.retain(|entry| {
+                let at = middle(entry.area);
+                let nearest = kept.iter().enumerate().min_by_key(|(_, (_, area))| middle(*area).distance_squared(at));
+                let Some((place, &(sibling, area))) = nearest else { return true };
+                let slot = (place + usize::from((at.y, at.x) > (middle(area).y, middle(area).x))).max(entry.after);
+                let mark = if slot == 0 { Some(list.span().start) } else { kept[slot - 1].0.comma() };
+                slot == kept.len() || !mark.is_some_and(|mark| self.splices.insert_line(mark, sibling, &entry.text))
+            });
+        }
+        self.extend(key, kept.last().map(|&(node, _)| node), added.into_iter().map(|entry| entry.text).collect());
+    }
+
+    /// A list whose entries are only ever added and removed.
+    fn plain_list<T: Eq + Clone>(&mut self, key: &'static str, old: &[T], new: &[T], print: impl Fn(&T) -> String) {
+        let mut pairs = Pairs::new(old, new);
+        pairs.join_in_order(T::clone);
+        let last = self.change_entries(self.root.list(key), &[], &pairs, |_| Default::default());
+        self.extend(key, last, pairs.added().map(print).collect());
     }
 
     fn garrison(&mut self, building: Node, old: &Garrison, new: &Garrison) {
@@ -174,101 +220,17 @@ impl<'a> Save<'a> {
         }
     }
 
-    /// Drops the shapes of which nothing is left, changes moved ones and sketches in place, and appends whatever else changed.
-    fn walls(&mut self, lineage: &Lineage) {
-        let (old, new) = (&self.level.layout, self.layout);
-        if (&old.walls, old.buildable()) == (&new.walls, new.buildable()) {
-            return;
-        }
-        let wanted = |tile: Tile| new.walls.get(tile).flatten();
-        let sheet = WallSheet::read(self.root.list("walls"), old);
-        let mut survives = vec![None; sheet.entries.len()];
-        for (tile, grade) in old.walls.iter() {
-            if let Some(entry) = sheet.last_word(tile) {
-                *survives[entry].get_or_insert(false) |= wanted(tile) == grade;
-            }
-        }
-        let mut kept = Vec::new();
-        let mut moves = MovedWalls::new(old, new, lineage);
-        for ((node, mut shape), mut survives) in sheet.entries.into_iter().zip(survives) {
-            if let WallShape::Outline(area, grade) = shape
-                && survives.is_some()
-                && let Some(moved) = moves.find(area, grade)
-            {
-                self.redraw_outline(node, (area, grade), moved);
-                shape = WallShape::Outline(moved.0, moved.1);
-                survives = Some(true);
-            }
-            let fits = shape.laid().all(|(tile, _)| new.buildable().holds(tile));
-            if matches!(shape, WallShape::Sketch { .. }) || (fits && survives != Some(false)) {
-                kept.push((node, shape));
-            } else {
-                self.splices.remove(node.outer_span(), node.comma());
-            }
-        }
-        let sheet = WallSheet::lay(kept, new.size);
-        let mut laid = sheet.grades();
-        let mut beneath = Grid::new(new.size, false);
-        for entry in 0..sheet.entries.len() {
-            self.redraw_sketch(&sheet, entry, &mut laid, &beneath);
-            sheet.entries[entry].1.laid().for_each(|(tile, _)| beneath.set(tile, true));
-        }
-        self.extend("walls", sheet.entries.last().map(|(node, _)| *node), print::wall_changes(&laid, &new.walls));
-    }
-
-    fn redraw_outline(&mut self, node: Node, old: (TileBox, Grade), new: (TileBox, Grade)) {
-        let values = |(area, grade): (TileBox, Grade)| {
-            [("from", area.min.to_string()), ("to", area.max.to_string()), ("level", grade.to_string())]
-        };
-        let [old_values, new_values] = [old, new].map(values);
-        // The corners may have been written in another order, so both are replaced or neither.
-        let changed = new_values
-            .into_iter()
-            .zip(old_values)
-            .filter(|(now, then)| now != then || (now.0 != "level" && old.0 != new.0));
-        self.set_values(node, &["from", "to", "level"], changed.map(|(now, _)| now));
-    }
-
-    fn set_values(&mut self, node: Node, keys: &[&'static str], values: impl Iterator<Item = (&'static str, String)>) {
+    pub fn set_values(
+        &mut self,
+        node: Node,
+        keys: &[&'static str],
+        values: impl Iterator<Item = (&'static str, String)>,
+    ) {
         let Some(record) = node.record(keys) else { return };
         for (key, value) in values {
             match record.as_written(key) {
                 Some((_, node)) => self.splices.set_value(node, &value),
                 None => self.splices.extend_entry(&record, key, &value),
-            }
-        }
-    }
-
-    /// Changes the cells of a sketch that no later entry covers. `beneath` marks the walls of earlier entries.
-    fn redraw_sketch(
-        &mut self,
-        sheet: &WallSheet,
-        entry: usize,
-        laid: &mut Grid<Tile, Option<Grade>>,
-        beneath: &Grid<Tile, bool>,
-    ) {
-        let WallShape::Sketch { at, grade, rows } = &sheet.entries[entry].1 else { return };
-        for (y, (node, row)) in (0..).zip(rows) {
-            let mut redraw = |(x, cell): (i32, char)| {
-                let tile = at.offset(x, y);
-                if !self.layout.buildable().holds(tile) {
-                    laid.set(tile, None);
-                    return if cell == ' ' { ' ' } else { '.' };
-                }
-                let wanted = self.layout.walls[tile];
-                // A blank cell would show an earlier wall, so a `Gap` has to remove that one.
-                let is_covered = sheet.last_word(tile) > Some(entry) || (wanted.is_none() && beneath[tile]);
-                if laid[tile] == wanted || is_covered {
-                    return cell;
-                }
-                laid[tile] = wanted;
-                wanted.map_or('.', |it| {
-                    if it == *grade && row.contains('#') { '#' } else { char::from(b'0' + it.number() as u8) }
-                })
-            };
-            let redrawn: String = (0..).zip(row.chars()).map(&mut redraw).collect();
-            if redrawn != *row {
-                self.splices.replace(node.span(), format!("\"{redrawn}\""));
             }
         }
     }

@@ -24,7 +24,7 @@ impl<'a> Splices<'a> {
             return self.replace(node.outer_span(), value);
         }
         let numbers = tokens(value).filter(|token| token.kind == TokenKind::Word);
-        match node.items() {
+        match node.items().filter(|_| node.text().starts_with('(')) {
             Some(pair) => pair.into_iter().zip(numbers).for_each(|(old, new)| self.replace(old.span(), new.text)),
             None => self.replace(node.span(), value),
         }
@@ -104,6 +104,18 @@ impl<'a> Splices<'a> {
             }
             _ => self.append(close, last, sibling, entries),
         }
+    }
+
+    /// Adds an entry on a line of its own, after the line that ends with the mark at `after`: a comma, or the list's
+    /// opening bracket. Returns false, and does nothing, if more than a comment follows that mark.
+    pub fn insert_line(&mut self, after: usize, sibling: Node, entry: &str) -> bool {
+        let Some((rest, _)) = self.text[after + 1..].split_once('\n') else { return false };
+        let indent = self.indent(sibling.outer_span().start);
+        let Some(indent) = indent.filter(|_| rest.trim().is_empty() || rest.trim().starts_with("//")) else {
+            return false;
+        };
+        self.insert(after + rest.len() + 2, self.lines(indent, &[entry.into()]));
+        true
     }
 
     fn lines(&self, indent: &str, entries: &[String]) -> String {

@@ -12,6 +12,7 @@ use crate::{
 
 const GRASS: [u8; 3] = [226, 235, 218];
 const BUILDING: [u8; 3] = [140, 164, 196];
+const OBSTACLE: [u8; 3] = [52, 74, 86];
 const STONE: [u8; 3] = [96, 100, 108];
 
 /// The bytes of a PNG of `amounts` over the level. The scale is by square root, so that small amounts show.
@@ -26,6 +27,7 @@ pub fn heat_png(level: &Level, amounts: &Grid<Point, f32>, title: &str, unit: &s
             Ground::Open => GRASS,
             Ground::Body(_) => BUILDING,
             Ground::Wall(_) | Ground::Bridged => STONE,
+            Ground::Obstacle => OBSTACLE,
         };
         canvas.paint(point, 0, ground, 1.0);
         if amount > 0.0 {
@@ -46,5 +48,5 @@ pub fn heat_png(level: &Level, amounts: &Grid<Point, f32>, title: &str, unit: &s
         }
     }
     let values = [0.0, most / 4.0, most].map(|value| format!("{value:.2}"));
-    canvas.finish(Scale::Amount, unit, values, &[(BUILDING, "building"), (STONE, "wall")])
+    canvas.finish(Scale::Amount, unit, values, &[(BUILDING, "building"), (STONE, "wall"), (OBSTACLE, "obstacle")])
 }

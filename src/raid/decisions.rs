@@ -66,6 +66,10 @@ pub(super) fn wake_the_disturbed(
     }
     let Some((troops, movers, tasks, blows, mut decisions)) = super::only_table(&mut troops) else { return };
     let decisions = decisions.bypass_change_detection();
+    // What has fallen may have been all that plugged a way between obstacles.
+    if map.lands().is_some() {
+        (0..tasks.len()).filter(|&row| tasks[row] == Task::Idle).for_each(|row| decisions[row].0 = battle.now);
+    }
     for (row, _) in blows.iter().enumerate().filter(|(_, blow)| blow.0 != Ticks::NEVER) {
         let is_on_wall =
             || map.is_wall(movers[row].point) && setup.level.rules[troops[row].kind].aim.moves == Moves::Walks;

@@ -70,6 +70,11 @@ impl Raid {
         Ok(raid)
     }
 
+    /// The same raid from its start and without its orders, on another level.
+    pub fn restarted_on(&self, level: Arc<Level>) -> Result<Self, Error> {
+        (if self.course.history.is_some() { Self::recorded } else { Self::new })(level, self.seed())
+    }
+
     pub fn snapshot(&self) -> Snapshot {
         Snapshot { state: self.tables.save(&self.world), course: self.course.clone() }
     }

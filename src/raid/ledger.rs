@@ -4,7 +4,7 @@ use std::{fmt, sync::Arc};
 
 use super::Order;
 use crate::{
-    lattice::{DeployZone, Point, Size},
+    lattice::{Ban, DeployZone, Point, Size},
     level::{Level, MAX_SPELLS, MAX_TROOPS, Squad},
     rules::{Grade, TroopKind, Unit},
 };
@@ -15,12 +15,12 @@ pub enum Refusal {
     /// The point or tile is not on the map.
     OffMap,
     /// The point is in the no-deploy zone.
-    Forbidden(Point),
+    Forbidden(Point, Ban),
     /// The army has only so many left.
     TooFew(u32),
     /// The sandbox has dropped as many as a raid may hold.
     TooMany,
-    /// A building is on the point or tile.
+    /// A building or an obstacle is on the point or tile.
     NoRoom,
     /// The kind is no hero, or its ability has been used.
     NoAbility,
@@ -33,8 +33,13 @@ impl fmt::Display for Refusal {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::OffMap => out.write_str("that is off the map"),
-            Self::Forbidden(point) => {
-                write!(out, "troops may not be deployed at {point}, within a tile of a building or wall")
+            Self::Forbidden(point, ban) => {
+                let reason = match ban {
+                    Ban::NearBase => "within a tile of a building or wall",
+                    Ban::OnObstacle => "on rock or water",
+                    Ban::OutsideBoxes => "outside the level's deployment zones",
+                };
+                write!(out, "troops may not be deployed at {point}, {reason}")
             }
             Self::TooFew(0) => out.write_str("the army has none of these left"),
             Self::TooFew(left) => write!(out, "the army has only {left} of these left"),
@@ -84,6 +89,11 @@ impl Ledger {
         self.unspent.iter().find(|it| it.unit == unit && it.grade == grade).map_or(0, |it| it.count)
     }
 
+    /// Adds to the army.
+    pub(crate) fn enlist(&mut self, squad: Squad) {
+        squad.join(&mut self.unspent);
+    }
+
     /// Whether a hero's ability is still to be used.
     pub fn has_ability(&self, hero: TroopKind) -> bool {
         self.abilities.contains(&hero)
@@ -100,8 +110,8 @@ impl Ledger {
             Order::RaiseWall(tile, _) | Order::KnockDown(tile) if !self.size.tiles().holds(tile) => {
                 Err(Refusal::OffMap)
             }
-            Order::Deploy(Squad { unit: Unit::Troop(_), .. }, point) if !self.zone.allows(point) => {
-                Err(Refusal::Forbidden(point))
+            Order::Deploy(Squad { unit: Unit::Troop(_), .. }, point) if let Some(ban) = self.zone.ban_at(point) => {
+                Err(Refusal::Forbidden(point, ban))
             }
             Order::Deploy(Squad { unit, grade, count }, _) => {
                 let refusal = Refusal::TooFew(self.unspent(unit, grade));

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     field::TerrainChanged,
-    lattice::{BuildingId, Grid, Point, Terrain, Tile, WallCost},
+    lattice::{BuildingId, Grid, Ground, Point, Terrain, Tile, WallCost},
     level::{Level, Squad},
     rules::{Grade, Ticks, TroopKind, Unit},
 };
@@ -52,6 +52,19 @@ pub struct Timed {
     pub order: Order,
 }
 
+impl Timed {
+    /// What some orders deploy from the army, a card for each kind and level.
+    pub fn deployments(orders: &[Self]) -> Vec<Squad> {
+        let mut cards = Vec::new();
+        for timed in orders {
+            if let Order::Deploy(squad, _) = timed.order {
+                squad.join(&mut cards);
+            }
+        }
+        cards
+    }
+}
+
 /// The orders to carry out in this tick, already checked.
 #[derive(Resource, Default)]
 pub(super) struct Due(pub Vec<Order>);
@@ -76,14 +89,15 @@ impl OccupiedTiles {
 }
 
 impl Order {
-    /// Whether it would put a troop or wall inside a building that stands.
+    /// Whether it would put a troop or wall inside an obstacle or a building that stands.
     pub(super) fn is_obstructed(self, setup: &Setup, terrain: &Terrain) -> bool {
         match self {
             Self::Drop(Squad { unit: Unit::Troop(kind), .. }, point) => {
                 !terrain.admits(setup.level.rules[kind].aim.moves, point) && !terrain.is_wall(point)
             }
             Self::RaiseWall(tile, _) => {
-                setup.occupied.0.get(tile).flatten().is_some_and(|id| terrain.building(id).is_some())
+                terrain.ground(tile.centre()) == Ground::Obstacle
+                    || setup.occupied.0.get(tile).flatten().is_some_and(|id| terrain.building(id).is_some())
             }
             _ => false,
         }

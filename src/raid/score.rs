@@ -2,8 +2,8 @@
 
 use bevy::ecs::prelude::*;
 
-use super::{Event, Side, Target, combat::Battle, orders::Reserve, troops::Headcount};
-use crate::{field::TerrainChanged, level::Layout, rules::Ticks};
+use super::{Event, Side, Target, Task, combat::Battle, orders::Reserve, troops::Headcount};
+use crate::{field::TerrainChanged, level::Layout, plugin::Map, rules::Ticks};
 
 /// How long after loading the clock starts even if nothing has been deployed.
 pub const LATEST_START: Ticks = Ticks::secs(3_600);
@@ -19,6 +19,8 @@ pub enum Ending {
     /// The attacker has nothing left, in the raid or in reserve, that could destroy anything.
     OutOfTroops,
     Surrendered,
+    /// Troops are left, but obstacles keep each of them from every building.
+    CutOff,
 }
 
 /// How the raid stands.
@@ -68,6 +70,8 @@ pub(super) fn keep_score(
     headcount: Res<Headcount>,
     mut changes: ResMut<Messages<TerrainChanged>>,
     reserve: Res<Reserve>,
+    map: Res<Map>,
+    troops: Query<(&Side, &Task)>,
 ) {
     let Battle { now, journal, shots, .. } = &mut *battle;
     now.0 += 1;
@@ -78,14 +82,20 @@ pub(super) fn keep_score(
         journal.note(Event::Star);
     }
     let attackers = Side::Attacker as usize;
-    let is_spent = reserve.strength == 0
-        && headcount.alive[attackers] == headcount.healers[attackers]
+    let has_no_more = reserve.strength == 0
         && !shots.iter().any(|shot| shot.side == Side::Attacker && !matches!(shot.target, Target::Troop(_)));
+    let fighters = headcount.alive[attackers] - headcount.healers[attackers];
+    let is_cut_off = || {
+        let idle = troops.iter().filter(|&(side, task)| *side == Side::Attacker && *task == Task::Idle);
+        idle.count() == fighters as usize
+    };
+    let may_be_cut_off = map.lands().is_some() && now.0.is_multiple_of(Ticks::PER_SECOND);
     let endings = [
         (score.buildings_destroyed == score.buildings, Ending::Razed),
         (reserve.surrendered, Ending::Surrendered),
         (score.time_left(*now) == Ticks(0), Ending::OutOfTime),
-        (is_spent, Ending::OutOfTroops),
+        (has_no_more && fighters == 0, Ending::OutOfTroops),
+        (has_no_more && may_be_cut_off && is_cut_off(), Ending::CutOff),
     ];
     score.ending = endings.into_iter().find(|&(applies, _)| applies).map(|(_, ending)| ending);
     journal.events.extend(score.ending.map(Event::Ended));

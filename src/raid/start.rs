@@ -26,7 +26,7 @@ use super::{
 };
 use crate::{
     field::TieBreak,
-    lattice::{Grid, Terrain},
+    lattice::Grid,
     level::Level,
     plugin::{FlowFieldPlugin, Map},
 };
@@ -67,7 +67,7 @@ fn insert_resources(world: &mut World, level: Arc<Level>, seed: u64) {
     let ties = TieBreak::new(rng.next_u32());
     let strength = layout.army.iter().filter(|it| level.rules.does_damage(it.unit)).map(|it| it.count).sum();
     world.insert_resource(RaidRng(rng));
-    world.insert_resource(Map(Terrain::new(layout.size)));
+    world.insert_resource(Map(layout.bare_terrain()));
     world.insert_resource(WallCostOverride(layout.wall_cost));
     world.insert_resource(Battle::new(layout.size));
     world.insert_resource(Posts(Grid::new(layout.size, 0)));

@@ -6,7 +6,7 @@ use bevy::ecs::entity::Entity;
 
 use super::{
     Blow, Boost, Building, Chase, Condition, Defence, Event, Health, Mover, Pursuit, Raid, Score, Setup, Side, Spell,
-    Spot, StateHash, Steering, Target, Task, Trap, Troop, TroopId, Wall,
+    Spot, StateHash, Steering, Target, Task, Timed, Trap, Troop, TroopId, Wall,
     alarms::{NextBlow, NextDecision},
     combat::Battle,
     fights::{ChaseFields, Survey},
@@ -18,7 +18,7 @@ use super::{
 use crate::{
     field::{Aim, FieldSet, Lookup, TieBreak},
     lattice::{BuildingId, Point, Terrain, Tile, WallCost},
-    level::{Garrison, Level, Placed},
+    level::{Garrison, Level, Placed, Squad},
     plugin::{Fields, Map},
     rules::{Grade, Rules, Ticks, TroopKind},
 };
@@ -233,6 +233,16 @@ impl Raid {
         &self.world.resource::<Spells>().active
     }
 
+    /// The time since the first deployment.
+    pub fn time_taken(&self) -> Ticks {
+        self.now() - self.score().started_at.unwrap_or(self.now())
+    }
+
+    /// What has been deployed from the army so far, a card for each kind and level.
+    pub fn deployed(&self) -> Vec<Squad> {
+        Timed::deployments(self.orders().0)
+    }
+
     /// How this raid breaks ties.
     pub fn ties(&self) -> TieBreak {
         self.world.resource::<Setup>().ties
@@ -245,7 +255,7 @@ impl Raid {
 
     /// The field that troops with this aim follow from a point.
     pub fn lookup(&self, aim: Aim, from: Point) -> Lookup<'_> {
-        self.fields().lookup(self.terrain(), aim, from, self.ties())
+        self.fields().lookup(self.terrain(), self.fields().aim_at(self.terrain(), aim, from), from, self.ties())
     }
 
     /// The moving field that troops on this chase follow.

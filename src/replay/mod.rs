@@ -3,6 +3,8 @@
 mod orders;
 mod plan;
 mod recording;
+mod solution;
 
 pub use plan::Plan;
 pub use recording::{Divergence, Replay};
+pub use solution::{SOLUTION_SEED, check_level, solution_faults};

@@ -1,5 +1,6 @@
 //! The list of orders that plans and replays share.
 
+use super::Plan;
 use crate::{
     lattice::{Point, Tile},
     level::{Level, Squad},
@@ -33,7 +34,7 @@ const VERBS: [(&str, Verb); 8] = [
 ];
 
 /// Reads and checks a list of orders, and sorts it by time.
-pub(super) fn read(list: Node, level: &Level, is_replay: bool) -> Vec<Timed> {
+pub(super) fn read(list: Node, level: &Level, is_replay: bool) -> Plan {
     let (verbs, latest) = if is_replay { (&VERBS[..], LAST_TICK) } else { (&VERBS[..3], LATEST_START) };
     let record = |(place, entry): (usize, _)| {
         let verb =
@@ -43,10 +44,27 @@ pub(super) fn read(list: Node, level: &Level, is_replay: bool) -> Vec<Timed> {
     let mut records: Vec<_> = list.list().into_iter().enumerate().filter_map(record).collect();
     // Orders that name a level have the first claim on it, and an ability is checked against the deployments.
     records.sort_by_key(|(_, verb, record)| (*verb == Verb::Ability, record.get("level").is_none()));
-    let mut reading = Reading { level, latest, ledger: Ledger::new(level), orders: Vec::new() };
-    records.into_iter().for_each(|(place, verb, record)| _ = reading.entry(place, verb, &record));
+    // A replay's level holds the army that was chosen.
+    let choices = if is_replay || level.layout.housing.is_none() { Vec::new() } else { level.layout.choices() };
+    let mut reading =
+        Reading { level, latest, choices, has_chosen: false, ledger: Ledger::new(level), orders: Vec::new() };
+    records.iter().for_each(|(place, verb, record)| _ = reading.entry(*place, *verb, record));
     reading.orders.sort_by_key(|&(place, timed)| (timed.tick, place));
-    reading.orders.into_iter().map(|(_, timed)| timed).collect()
+    let mut army = Vec::new();
+    for &(place, timed) in reading.orders.iter().filter(|_| reading.has_chosen) {
+        let Order::Deploy(squad, _) = timed.order else { continue };
+        let room = level.layout.room_for(squad.unit, &army, &level.rules);
+        if let Some((.., record)) = records.iter().find(|(other, ..)| squad.count > room && *other == place) {
+            let problem =
+                record.node.problem(format!("an army chosen for this plan has room for only {room} more of these"));
+            record
+                .node
+                .reject::<()>(problem.help(format!("the level's `housing` is {}", level.layout.housing.unwrap_or(0))));
+            break;
+        }
+        squad.join(&mut army);
+    }
+    Plan { orders: reading.orders.into_iter().map(|(_, timed)| timed).collect() }
 }
 
 impl Verb {
@@ -65,6 +83,9 @@ impl Verb {
 struct Reading<'a> {
     level: &'a Level,
     latest: Ticks,
+    /// What may be taken on when the level's own army runs short, and whether any has been.
+    choices: Vec<Squad>,
+    has_chosen: bool,
     ledger: Ledger,
     /// Each with its place in the file.
     orders: Vec<(usize, Timed)>,
@@ -117,7 +138,7 @@ impl Reading<'_> {
     }
 
     /// A deployment that names no level draws on the highest level first.
-    fn deployments(&self, record: &Record, verb: Verb) -> Option<Vec<Order>> {
+    fn deployments(&mut self, record: &Record, verb: Verb) -> Option<Vec<Order>> {
         let unit = record.need("kind").and_then(|node| node.choice(self.level.rules.unit_names()));
         let point = record.need("point").and_then(|node| node.pair(0..=i16::MAX.into()));
         let count = record.or("count", 1, |node| node.int(1..=u32::MAX));
@@ -130,6 +151,12 @@ impl Reading<'_> {
             return Some(vec![Order::Drop(Squad { unit, grade, count }, Point::new(x, y))]);
         }
         let grades = if record.get("level").is_some() { &[grade][..] } else { &Grade::ALL };
+        let held = grades.iter().map(|&grade| self.ledger.unspent(unit, grade)).fold(0, u32::saturating_add);
+        let offered = self.choices.iter().filter(|card| card.unit == unit && grades.contains(&card.grade));
+        if let Some(&card) = offered.max_by_key(|card| card.grade).filter(|_| held < count) {
+            self.ledger.enlist(Squad { count: count - held, ..card });
+            self.has_chosen = true;
+        }
         let mut wanted = count;
         let squads = grades.iter().rev().map(|&grade| {
             let count = self.ledger.unspent(unit, grade).min(wanted);
@@ -147,15 +174,11 @@ impl Reading<'_> {
             Refusal::OffMap => {
                 ("point", format!("points run from (0, 0) to ({}, {}), two to a tile", columns - 1, rows - 1))
             }
-            Refusal::Forbidden(point) => {
-                let near = point.around(16).filter(|&it| self.ledger.zone().allows(it));
-                let nearest = near.min_by_key(|it| it.distance_squared(point));
-                (
-                    "point",
-                    nearest.map_or("any point of the border is allowed".into(), |it| {
-                        format!("the nearest point allowed is {it}")
-                    }),
-                )
+            Refusal::Forbidden(point, _) => {
+                let zone = self.ledger.zone();
+                let nearest = zone.nearest(point, 16).map(|it| format!("the nearest point allowed is {it}"));
+                let any = || zone.points().next().map(|it| format!("one point that is allowed is {it}"));
+                ("point", nearest.or_else(any).unwrap_or("the level allows no point".into()))
             }
             _ => ("count", format!("the army is that of {}", self.level.source.name())),
         };

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::{Plan, orders};
 use crate::{
     level::Level,
-    raid::{HASH_PERIOD, LAST_TICK, Raid, StateHash},
+    raid::{HASH_PERIOD, LAST_TICK, Order, Raid, StateHash},
     rules::{Rules, Ticks},
     source::{Error, FileKind, Node, Reader, Source, quote},
 };
@@ -72,6 +72,18 @@ impl Replay {
         &self.level
     }
 
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// Its orders as a plan for its level, unless some came from the sandbox.
+    pub fn to_plan(&self) -> Result<Plan, Error> {
+        if self.plan.orders.iter().any(|timed| timed.order.is_sandbox()) {
+            return Err(Error::new("the raid was altered in the sandbox, and a plan can only deploy the army"));
+        }
+        Ok(Plan::of(self.plan.orders.iter().copied().filter(|timed| timed.order != Order::StandDown).collect()))
+    }
+
     /// How long it runs.
     pub fn ticks(&self) -> Ticks {
         self.ticks
@@ -115,7 +127,7 @@ impl Replay {
             level.source = Source::new(&format!("{title}.ron"), &file.level);
         }
         let ticks = reader.node(file.ticks, "ticks").int(0..=LAST_TICK.0).map(Ticks);
-        let plan = Plan { orders: orders::read(reader.node(file.orders, "orders"), &level, true) };
+        let plan = orders::read(reader.node(file.orders, "orders"), &level, true);
         // Those of format 1 were taken over how that version laid its state out in memory.
         let hashes = match file.hashes.filter(|_| file.format > Some(1)) {
             Some(list) => read_hashes(reader.node(list, "hashes"), ticks),
@@ -141,7 +153,7 @@ impl Replay {
         for line in self.hashes.chunks(5) {
             let _ = writeln!(text, "       {}", line.iter().map(|hash| format!(" 0x{hash},")).collect::<String>());
         }
-        let [level, rules] = [&self.level.source, &self.level.rules.source].map(|source| raw_string(source.text()));
+        let [level, rules] = [&self.level.source, &self.level.rules.whole].map(|source| raw_string(source.text()));
         text + &format!("    ],\n    level: {level},\n    rules: {rules},\n)\n")
     }
 

@@ -1,19 +1,21 @@
 //! The pictures that a rules file can name.
 
+use std::path::{self, Path, PathBuf};
+
 use crate::source::{Node, Span, find_name};
 
 const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/art.rs"));
 
 /// The pictures that are part of the game and not of any kind.
-const SHEETS: [&str; 6] = ["effects", "icons", "logo", "rubble", "scenery", "wall"];
+const SHEETS: [&str; 8] = ["effects", "icons", "logo", "rock", "rubble", "scenery", "wall", "water"];
 
 /// What a kind is drawn with.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Look {
     /// One of the game's own pictures: see [`built_in_art`].
     BuiltIn(&'static str),
-    /// An SVG file, relative to the rules, and where they name it.
-    File(String, Span),
+    /// An SVG file, and where the rules name it. The path is absolute unless the rules are in no file, as in a replay.
+    File(PathBuf, Span),
 }
 
 impl Look {
@@ -24,13 +26,45 @@ impl Look {
 
     pub(super) fn read(node: Node) -> Option<Self> {
         let name = node.word()?;
-        if name.to_lowercase().ends_with(".svg") { Some(Self::File(name, node.span())) } else { node.choice(choices()) }
+        if !name.to_lowercase().ends_with(".svg") {
+            return node.choice(choices());
+        }
+        // Windows would log in to whatever computer such a path names.
+        if name.starts_with(['/', '\\']) && name[1..].starts_with(['/', '\\']) {
+            return node.fail("art cannot be on another computer: name it relative to the rules file");
+        }
+        Some(Self::File(name.into(), node.span()))
+    }
+
+    /// Makes a file's path independent of the working folder, given that of the rules.
+    pub(super) fn anchor(&mut self, folder: &Path) {
+        if let Self::File(file, _) = self {
+            let joined = folder.join(&file);
+            *file = path::absolute(&joined).unwrap_or(joined);
+        }
     }
 }
 
 fn choices<'a>() -> impl Iterator<Item = (&'a str, Look)> + Clone {
     let names = BUILT_IN.iter().map(|&(name, _)| name);
     names.filter(|name| !SHEETS.contains(name)).map(|name| (name, Look::BuiltIn(name)))
+}
+
+/// A colour that a kind's picture is dyed: red, green and blue.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Tint(pub [u8; 3]);
+
+impl Tint {
+    pub(super) fn read(node: Node) -> Option<Self> {
+        if let Some(&[red, green, blue]) = node.items().as_deref() {
+            let [red, green, blue] = [red, green, blue].map(|part| part.int(0..=u8::MAX));
+            return Some(Self([red?, green?, blue?]));
+        }
+        match node.word()?.parse::<svgtypes::Color>() {
+            Ok(colour) => Some(Self([colour.red, colour.green, colour.blue])),
+            Err(_) => node.expected("a colour, such as \"crimson\", \"#ff8040\" or (255, 128, 64)"),
+        }
+    }
 }
 
 /// The SVG text of one of the game's own pictures.

@@ -1,8 +1,10 @@
 //! What each troop, building, trap and spell is. All of it comes from a rules file.
 
 mod combat;
+mod extension;
 mod looks;
 mod read;
+mod sounds;
 mod units;
 
 use std::{
@@ -11,8 +13,9 @@ use std::{
 };
 
 pub use combat::{Effect, Hits, Weapon};
-pub use looks::{Look, Missile, built_in_art};
+pub use looks::{Look, Missile, Tint, built_in_art};
 pub(crate) use read::{read_grade, read_wall_cost};
+pub use sounds::Sound;
 pub use units::{Grade, Graded, Hp, Length, Percent, Ticks};
 
 use crate::{
@@ -25,6 +28,8 @@ use crate::{
 pub struct Rules {
     /// The text that they were read from.
     pub source: Source,
+    /// The same with all that they extend written out, so that it means the same in any version of the game.
+    pub whole: Source,
     pub wall_hit_points: Graded<Hp>,
     /// What a step onto a wall costs.
     pub wall_cost: Graded<WallCost>,
@@ -33,13 +38,16 @@ pub struct Rules {
     spells: Vec<SpellRule>,
 }
 
-/// What a kind is called and how it looks.
+/// What a kind is called, and how it looks and sounds.
 #[derive(Clone, Debug)]
 pub struct Label {
     /// As files spell it.
     pub name: String,
     /// Its picture; `None` leaves it to a stand-in.
     pub art: Option<Look>,
+    pub tint: Option<Tint>,
+    /// `None` leaves it to a stand-in.
+    pub sound: Option<Sound>,
 }
 
 impl Label {
@@ -58,6 +66,8 @@ impl Label {
 #[derive(Debug)]
 pub struct TroopRule {
     pub label: Label,
+    /// The room that one takes in an army.
+    pub housing: u32,
     /// Which field it follows.
     pub aim: Aim,
     /// The ground that it covers in a tick.
@@ -115,10 +125,18 @@ pub struct StructureRule {
     pub hit_points: Graded<Hp>,
     /// Whether destroying it earns a star.
     pub star: bool,
+    /// What spills from it, and can be carried off.
+    pub holds: Option<Treasure>,
     /// What it shoots with.
     pub weapon: Option<Weapon>,
     /// `Some` if it is built to hold defenders. Any other building that is given some has the default.
     pub gate: Option<GateRule>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Treasure {
+    Gold,
+    Elixir,
 }
 
 /// How a building lets its garrison out.
@@ -153,6 +171,8 @@ pub struct TrapRule {
 #[derive(Debug)]
 pub struct SpellRule {
     pub label: Label,
+    /// The room that one takes in an army.
+    pub housing: u32,
     /// How far it takes effect.
     pub radius: Length,
     /// How long it lasts.
@@ -252,6 +272,25 @@ impl Rules {
     pub fn labels(&self) -> impl Iterator<Item = &Label> {
         let units = self.unit_names().map(|(_, unit)| &self[unit]);
         units.chain(self.buildings.iter().map(|rule| &rule.label))
+    }
+
+    fn labels_mut(&mut self) -> impl Iterator<Item = &mut Label> {
+        let troops = self.troops.iter_mut().map(|rule| &mut rule.label);
+        let spells = self.spells.iter_mut().map(|rule| &mut rule.label);
+        troops.chain(spells).chain(self.buildings.iter_mut().map(|rule| &mut rule.label))
+    }
+
+    /// The room that one troop or spell takes in an army.
+    pub fn housing(&self, unit: Unit) -> u32 {
+        match unit {
+            Unit::Troop(kind) => self[kind].housing,
+            Unit::Spell(kind) => self[kind].housing,
+        }
+    }
+
+    /// Whether an army holds at most one of it.
+    pub fn is_hero(&self, unit: Unit) -> bool {
+        matches!(unit, Unit::Troop(kind) if self[kind].ability.is_some())
     }
 
     /// The names of troops and spells.

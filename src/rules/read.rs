@@ -2,14 +2,18 @@
 
 use std::ops::RangeInclusive;
 
-use super::*;
+use super::{extension::Extension, *};
 use crate::{
     field::Prefers,
     lattice::{MAX_BUILDING_TILES, Moves, Reach},
     source::{FileKind, Node, Reader, Record, Span, fold_name},
 };
 
-const FORMAT: u32 = 1;
+pub(super) const FORMAT: u32 = 1;
+pub(super) const LISTS: [&str; 4] = ["troops", "buildings", "traps", "spells"];
+pub(super) const ROOT_KEYS: [&str; 7] = ["format", "extends", "walls", "troops", "buildings", "traps", "spells"];
+/// The keys that every kind has.
+const LABEL_KEYS: [&str; 4] = ["name", "art", "tint", "sound"];
 /// The most entries in each list, so that buildings and traps together have a one-byte kind.
 const MAX_KINDS: usize = 100;
 
@@ -33,9 +37,31 @@ pub(crate) fn read_wall_cost(node: Node) -> Option<WallCost> {
 }
 
 pub(super) fn rules(source: &Source) -> Result<Rules, Error> {
+    let mut rules = match Extension::of(source)? {
+        None => whole_rules(source)?,
+        Some(extension) => {
+            let mut rules = whole_rules(&source.with_text(&extension.text)).map_err(|error| match error {
+                Error::Invalid(report) => report.traced_to(source, |span| extension.origin_of(span)).into(),
+                other => other,
+            })?;
+            for label in rules.labels_mut() {
+                if let Some(Look::File(_, span)) = &mut label.art {
+                    *span = extension.origin_of(span);
+                }
+            }
+            Rules { source: source.clone(), ..rules }
+        }
+    };
+    if source.path().is_some() {
+        rules.labels_mut().filter_map(|label| label.art.as_mut()).for_each(|art| art.anchor(source.folder()));
+    }
+    Ok(rules)
+}
+
+/// Reads rules that extend nothing.
+fn whole_rules(source: &Source) -> Result<Rules, Error> {
     let reader = Reader::new(source);
-    let keys = ["format", "walls", "troops", "buildings", "traps", "spells"];
-    let rules = reader.root(FileKind::Rules, FORMAT, &keys).and_then(|root| {
+    let rules = reader.root(FileKind::Rules, FORMAT, &ROOT_KEYS).and_then(|root| {
         let mut names = Names(Vec::new());
         let walls = root.need("walls").and_then(walls);
         let mut troops = names.entries(root.need("troops"), |node, names| troop(node, names, walls.map(|(it, _)| it)));
@@ -48,7 +74,15 @@ pub(super) fn rules(source: &Source) -> Result<Rules, Error> {
         }
         let troops = troops.into_iter().map(|(troop, _)| troop).collect();
         let (wall_hit_points, wall_cost) = walls?;
-        Some(Rules { source: source.clone(), wall_hit_points, wall_cost, troops, buildings, spells })
+        Some(Rules {
+            source: source.clone(),
+            whole: source.clone(),
+            wall_hit_points,
+            wall_cost,
+            troops,
+            buildings,
+            spells,
+        })
     });
     Ok(reader.finish(rules)?.0)
 }
@@ -77,8 +111,20 @@ impl Names {
                 .reject(node.problem(format!("\"{name}\" is defined twice")).related(first.clone(), "first here"));
         }
         self.0.push((folded, node.span()));
-        Some(Label { art: record.or("art", Look::named(&name), |node| Look::read(node).map(Some))?, name })
+        let art = record.or("art", Look::named(&name), |node| Look::read(node).map(Some));
+        let tint = record.or("tint", None, |node| Tint::read(node).map(Some));
+        let sound = record.or("sound", None, |node| Sound::read(node).map(Some));
+        Some(Label { art: art?, tint: tint?, sound: sound?, name })
     }
+}
+
+/// The record of a kind, which has these keys besides those of its label.
+fn labelled<'a>(node: Node<'a>, keys: &[&'static str]) -> Option<Record<'a>> {
+    node.record(&[&LABEL_KEYS, keys].concat())
+}
+
+fn housing(record: &Record) -> Option<u32> {
+    record.or("housing", 1, |node| node.int(1..=1_000))
 }
 
 /// One number, `(level 1, level 5)` or five numbers.
@@ -136,27 +182,30 @@ fn walls(node: Node) -> Option<(Graded<Hp>, Graded<WallCost>)> {
 
 /// A troop, and its ability if it has one.
 fn troop(node: Node, names: &mut Names, wall_hit_points: Option<Graded<Hp>>) -> Option<(TroopRule, Option<SpellRule>)> {
-    let record = node.record(&[
-        "name",
-        "art",
-        "prefers",
-        "moves",
-        "range",
-        "speed",
-        "hit_points",
-        "damage",
-        "interval",
-        "bonus",
-        "splash",
-        "shot",
-        "shot_speed",
-        "hits",
-        "detour",
-        "heal",
-        "heal_falloff",
-        "ability",
-    ])?;
+    let record = labelled(
+        node,
+        &[
+            "housing",
+            "prefers",
+            "moves",
+            "range",
+            "speed",
+            "hit_points",
+            "damage",
+            "interval",
+            "bonus",
+            "splash",
+            "shot",
+            "shot_speed",
+            "hits",
+            "detour",
+            "heal",
+            "heal_falloff",
+            "ability",
+        ],
+    )?;
     let label = names.label(&record);
+    let housing = housing(&record);
     let classes = CLASSES.into_iter().map(|(name, class)| (name, Prefers::Class(class)));
     let preferences = [("any", Prefers::Any), ("walls", Prefers::Walls)].into_iter().chain(classes);
     let prefers = record.or("prefers", Prefers::Any, |node| node.choice(preferences));
@@ -219,7 +268,19 @@ fn troop(node: Node, names: &mut Names, wall_hit_points: Option<Graded<Hp>>) -> 
     };
     let speed = Length::per_tick(speed?);
     let bonus = Percent::new(bonus?);
-    Some((TroopRule { label: label?, aim, speed, hit_points: hit_points?, weapon, bonus, ability: None }, ability?))
+    Some((
+        TroopRule {
+            label: label?,
+            housing: housing?,
+            aim,
+            speed,
+            hit_points: hit_points?,
+            weapon,
+            bonus,
+            ability: None,
+        },
+        ability?,
+    ))
 }
 
 /// An effect, unless its figure at every level is the one that does nothing.
@@ -228,7 +289,7 @@ fn effect<T: PartialEq + Copy>(figures: Graded<T>, nothing: T, make: fn(Graded<T
 }
 
 fn building(node: Node, names: &mut Names) -> Option<BuildingRule> {
-    let record = node.record(&["name", "art", "size", "body", "class", "hit_points", "star", "weapon", "gate"])?;
+    let record = labelled(node, &["size", "body", "class", "hit_points", "star", "holds", "weapon", "gate"])?;
     let label = names.label(&record);
     let size = record.need("size").and_then(|node| node.int(2..=MAX_BUILDING_TILES));
     let largest = size.unwrap_or(MAX_BUILDING_TILES);
@@ -236,6 +297,9 @@ fn building(node: Node, names: &mut Names) -> Option<BuildingRule> {
     let class = record.need("class").and_then(|node| node.choice(CLASSES.into_iter()));
     let hit_points = hit_points(&record);
     let star = record.or("star", false, Node::flag);
+    let treasures = [("gold", Treasure::Gold), ("elixir", Treasure::Elixir)];
+    let usual = (class == Some(Class::Resource)).then_some(Treasure::Gold);
+    let holds = record.or("holds", usual, |node| node.choice(treasures.into_iter()).map(Some));
     let weapon = record.or("weapon", None, |node| weapon(node).map(Some));
     let gate = record.or("gate", None, |node| gate(node).map(Some));
     let structure = StructureRule {
@@ -244,6 +308,7 @@ fn building(node: Node, names: &mut Names) -> Option<BuildingRule> {
         class: class?,
         hit_points: hit_points?,
         star: star?,
+        holds: holds?,
         weapon: weapon?,
     };
     Some(BuildingRule { label: label?, size: size?, role: Role::Structure(structure) })
@@ -287,7 +352,7 @@ fn weapon(node: Node) -> Option<Weapon> {
 }
 
 fn trap(node: Node, names: &mut Names) -> Option<BuildingRule> {
-    let record = node.record(&["name", "art", "size", "trigger", "radius", "fuse", "damage", "throws", "hits"])?;
+    let record = labelled(node, &["size", "trigger", "radius", "fuse", "damage", "throws", "hits"])?;
     let label = names.label(&record);
     let size = record.need("size").and_then(|node| node.int(1..=MAX_BUILDING_TILES));
     let [trigger, radius] = ["trigger", "radius"].map(|key| need_number(&record, key, RADIUS).map(Length::from_tiles));
@@ -313,7 +378,7 @@ fn trap(node: Node, names: &mut Names) -> Option<BuildingRule> {
 const SPELL_FIGURES: [&str; 7] = ["radius", "duration", "speed", "damage", "heal", "strike", "freezes"];
 
 fn spell(node: Node, names: &mut Names) -> Option<SpellRule> {
-    let record = node.record(&[&["name", "art"][..], &SPELL_FIGURES, &["bridges_walls", "rallies"]].concat())?;
+    let record = labelled(node, &[&SPELL_FIGURES[..], &["housing", "bridges_walls", "rallies"]].concat())?;
     spell_figures(&record, names.label(&record))
 }
 
@@ -338,6 +403,7 @@ fn spell_figures(record: &Record, label: Option<Label>) -> Option<SpellRule> {
     ];
     let impact = [effect(strike?.map(Hp::new), Hp(0), Effect::Damage), freezes?.then_some(Effect::Freeze(duration))];
     Some(SpellRule {
+        housing: housing(record)?,
         label: label?,
         radius: Length::from_tiles(radius?),
         duration,

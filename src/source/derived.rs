@@ -1,9 +1,11 @@
 //! Reads and writes the files that only the program writes, with serde's derives.
 
+use std::{fs, path::Path};
+
 use ron::{Options, extensions::Extensions, ser::PrettyConfig};
 use serde::{Deserialize, Serialize};
 
-use super::{FileKind, Problem, Reader, shown, syntax::place_of};
+use super::{Error, FileKind, Problem, Reader, Source, shown, syntax::place_of};
 
 impl<'a> Reader<'a> {
     /// The whole file as a `T`, once it is known to be sound RON of the right kind and format.
@@ -23,4 +25,26 @@ impl<'a> Reader<'a> {
 pub fn to_ron(file: &impl Serialize) -> String {
     let config = PrettyConfig::new().depth_limit(2).new_line("\n");
     ron::ser::to_string_pretty(file, config).expect("plain data can be written as RON") + "\n"
+}
+
+/// Reads a file, if there is one. A damaged one is renamed, and comes with a message that says where to.
+pub fn load_or_set_aside<T>(
+    path: &Path,
+    what: &str,
+    parse: impl FnOnce(&Source) -> Result<T, Error>,
+) -> Result<(Option<T>, Option<String>), Error> {
+    if !path.exists() {
+        return Ok((None, None));
+    }
+    // A file that cannot be opened may be sound, so it stays where it is.
+    fs::File::open(path).map_err(|cause| Error::io("read", path, &cause))?;
+    match Source::read(path).and_then(|source| parse(&source)) {
+        Ok(value) => Ok((Some(value), None)),
+        Err(error) => {
+            let mut names = (1..).map(|number| path.with_extension(format!("damaged-{number}.ron")));
+            let aside = names.find(|name| !name.exists()).unwrap_or_default();
+            fs::rename(path, &aside).map_err(|cause| Error::io("set aside the damaged file", path, &cause))?;
+            Ok((None, Some(format!("{what} could not be read, and is now in {}.\n{error}", aside.display()))))
+        }
+    }
 }

@@ -14,6 +14,8 @@ pub enum FileKind {
     Progress,
     /// The window's size and mode.
     WindowSettings,
+    /// An expedition in progress.
+    Expedition,
 }
 
 impl FileKind {
@@ -22,6 +24,9 @@ impl FileKind {
         let entries = outermost_entries(text);
         let value_of = |wanted: &str| entries.iter().find(|(key, _)| *key == wanted).map(|&(_, value)| value);
         let has = |key: &str| value_of(key).is_some();
+        if has("extends") {
+            return Some(Self::Rules);
+        }
         if has("buildings") {
             // A level may say `troops` by mistake, but its `walls` are a list.
             let has_wall_figures = value_of("walls").is_some_and(|value| value.is('('));
@@ -49,8 +54,14 @@ impl fmt::Display for FileKind {
             Self::Replay => "a replay",
             Self::Progress => "saved progress",
             Self::WindowSettings => "the window's settings",
+            Self::Expedition => "a saved expedition",
         })
     }
+}
+
+/// Whether the first record has a key.
+pub fn has_key(text: &str, key: &str) -> bool {
+    outermost_entries(text).iter().any(|(it, _)| *it == key)
 }
 
 /// Each key of the first record, with the first token of its value.

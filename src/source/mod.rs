@@ -12,8 +12,9 @@ mod text;
 mod tokens;
 mod write;
 
-pub(crate) use derived::to_ron;
+pub(crate) use derived::{load_or_set_aside, to_ron};
 pub use kind::FileKind;
+pub(crate) use kind::has_key;
 pub(crate) use names::{find_name, fold_name, unknown_name};
 pub(crate) use node::{Node, Reader, Record, quote};
 pub use outputs::{Output, check_outputs};

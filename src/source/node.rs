@@ -261,6 +261,22 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// Each key of `(key: value, ..)` with its place and its value, unchecked; `None` if it is no record.
+    pub fn entries(self) -> Option<Vec<(String, Span, Self)>> {
+        let Entries(entries) = ron::from_str(self.text).ok().filter(|_| self.text.ends_with(')'))?;
+        let mut previous_end = self.span().start;
+        let entry = |(key, raw): (String, &'a RawValue)| {
+            let from = std::mem::replace(&mut previous_end, self.reader.span(raw.get_ron()).end);
+            (key, self.reader.key_span(from, raw.get_ron()), self.reader.node(raw, self.what))
+        };
+        Some(entries.into_iter().map(entry).collect())
+    }
+
+    /// The value as it is written.
+    pub fn text(self) -> &'a str {
+        self.text
+    }
+
     fn checked_record(self, entries: Entries<'a>, keys: &[&'static str]) -> Record<'a> {
         let reader = self.reader;
         let mut record = Record { node: self, fields: Vec::with_capacity(keys.len()), misspelt: Vec::new() };

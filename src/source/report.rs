@@ -61,6 +61,17 @@ impl Problem {
         Self { related: Some((span, label.into())), ..self }
     }
 
+    /// With what it is a part of put before its message.
+    pub fn within(self, whole: &str) -> Self {
+        Self { message: format!("{whole}: {}", self.message), ..self }
+    }
+
+    /// The same as a warning, with one more sentence of help.
+    pub fn into_warning(self, help: &str) -> Self {
+        let help = self.help.iter().map(String::as_str).chain([help]).collect::<Vec<_>>().join("; ");
+        Self { severity: Severity::Warning, help: Some(help), ..self }
+    }
+
     pub fn severity(&self) -> Severity {
         self.severity
     }
@@ -88,6 +99,21 @@ impl Report {
 
     pub fn problems(&self) -> &[Problem] {
         &self.problems
+    }
+
+    /// With more problems of the same file.
+    pub fn with(mut self, more: impl IntoIterator<Item = Problem>) -> Self {
+        self.problems.extend(more);
+        Self::new(self.source, self.problems, self.unlisted)
+    }
+
+    /// The report on a text that was put together from `original`, with each place as it is there.
+    pub(crate) fn traced_to(mut self, original: &Source, place: impl Fn(&Span) -> Span) -> Self {
+        for problem in &mut self.problems {
+            problem.span = place(&problem.span);
+            problem.related.iter_mut().for_each(|(span, _)| *span = place(span));
+        }
+        Self::new(original.clone(), self.problems, self.unlisted)
     }
 
     /// How many of the listed problems have this severity.
@@ -163,6 +189,14 @@ impl Error {
     /// One problem in a file.
     pub fn at(source: &Source, problem: Problem) -> Self {
         Report::new(source.clone(), vec![problem], 0).into()
+    }
+
+    /// Gives an error that has no place one: where `source` names the file that it is about.
+    pub fn named_in(self, source: &Source, span: Span) -> Self {
+        match self {
+            Self::Other(message) => Self::at(source, Problem::error(span, message)),
+            located => located,
+        }
     }
 
     /// A failure to `verb` the file at `path`.

@@ -4,7 +4,7 @@ use std::{fs::File, io::Read, path::Path, sync::Arc};
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-use super::{Error, Problem, shown};
+use super::{Error, Problem, Span, Token, TokenKind, kind::outermost_entries, shown, tokens};
 
 /// The largest file that is read.
 pub const MAX_FILE_BYTES: u64 = 16 << 20;
@@ -14,6 +14,8 @@ pub const MAX_FILE_BYTES: u64 = 16 << 20;
 pub struct Source {
     name: Arc<str>,
     text: Arc<str>,
+    /// The file that it came from, beside which the files that it names are looked for.
+    path: Option<Arc<Path>>,
     /// The encoding that the file's byte-order mark named, if it had one.
     marked: Option<&'static Encoding>,
     /// Whether its lines end in a bare carriage return, which RON would not take to end a comment.
@@ -23,7 +25,7 @@ pub struct Source {
 impl Source {
     /// Text that is already in memory.
     pub fn new(name: &str, text: &str) -> Self {
-        Self { name: shown(name, 1_000).into(), text: text.into(), marked: None, bare_returns: false }
+        Self { name: shown(name, 1_000).into(), text: text.into(), path: None, marked: None, bare_returns: false }
     }
 
     /// Reads UTF-8, or UTF-16 with a byte-order mark.
@@ -32,7 +34,45 @@ impl Source {
         if bytes.len() as u64 > MAX_FILE_BYTES {
             return Err(Error::new(format!("{}: larger than the limit of 16 MiB a file", path.display())));
         }
-        Self::decode(&path.display().to_string(), &bytes)
+        Self::decode(&path.display().to_string(), &bytes).map(|source| source.moved_to(path))
+    }
+
+    /// Reads a file that another names, and so that a stranger may have chosen. It must be an ordinary file whose real
+    /// name has this extension: no device, no pipe, and no link to a file of another kind.
+    pub fn read_named(path: &Path, extension: &str) -> Result<Self, Error> {
+        let real = path.canonicalize().map_err(|cause| Error::io("read", path, &cause))?;
+        if !real.is_file() || !real.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension)) {
+            return Err(Error::new(format!("cannot read {}: it is not an ordinary .{extension} file", path.display())));
+        }
+        Self::read(path)
+    }
+
+    /// The same text, as the file at another path.
+    pub fn moved_to(self, path: &Path) -> Self {
+        Self { name: shown(&path.to_string_lossy(), 1_000).into(), path: Some(path.into()), ..self }
+    }
+
+    /// The same text, standing in for another's: under its name and in its folder.
+    pub fn in_place_of(self, other: &Self) -> Self {
+        Self { name: other.name.clone(), path: other.path.clone(), ..self }
+    }
+
+    /// Its file, unless it was never in one.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// The folder that the names of files in it are relative to.
+    pub fn folder(&self) -> &Path {
+        self.path().and_then(Path::parent).unwrap_or("".as_ref())
+    }
+
+    /// The text of an outermost key and its place, found without parsing the rest.
+    pub fn peek(&self, key: &str) -> Option<(String, Span)> {
+        let (_, first) = outermost_entries(&self.text).into_iter().find(|(it, _)| *it == key)?;
+        let is_wrapping = |token: &Token| token.kind == TokenKind::Comment || token.text == "Some" || token.is('(');
+        let value = tokens(&self.text[first.start..]).find(|token| !is_wrapping(token))?;
+        Some((ron::from_str(value.text).ok()?, first.start + value.start..first.start + value.end()))
     }
 
     /// As much of any file as [`read`](Self::read) would take, with what is not text replaced.

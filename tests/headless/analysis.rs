@@ -20,7 +20,7 @@ fn batch(level: Arc<Level>, raids: u32, threads: usize) -> Batch {
 
 #[test]
 fn the_attacker_sends_tanks_then_breakers_then_damage_and_casts_its_spells() {
-    let level = maps::load("levels/14-the-citadel.ron");
+    let level = maps::shipped("the-citadel");
     let mut sides = BTreeSet::new();
     let mut spells = BTreeSet::new();
     for seed in 0..20 {
@@ -59,7 +59,7 @@ fn the_attacker_sends_tanks_then_breakers_then_damage_and_casts_its_spells() {
 
 #[test]
 fn the_result_is_the_same_on_any_number_of_threads() {
-    let level = maps::load("levels/06-nine-rooms.ron");
+    let level = maps::shipped("nine-rooms");
     let [one, three] = [1, 3].map(|threads| batch(level.clone(), 40, threads));
     assert_eq!(one.findings(), three.findings());
     assert!(
@@ -94,7 +94,7 @@ fn it_finds_the_weak_side_and_the_weak_wall() {
 
 #[test]
 fn a_share_has_wilsons_interval() {
-    let findings = batch(maps::load("levels/01-first-raid.ron"), 10, 1).findings();
+    let findings = batch(maps::shipped("first-raid"), 10, 1).findings();
     assert_eq!(findings.stars, [0, 0, 0, 10]);
     assert_eq!(
         format!("{:.2} {:.2}", findings.star_percent[0], findings.star_percent[3]),

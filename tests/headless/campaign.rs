@@ -9,7 +9,6 @@ use flowraid::{
     raid::{Order, Raid},
     replay::Plan,
     rules::Rules,
-    source::Source,
 };
 use rayon::prelude::*;
 
@@ -37,12 +36,9 @@ fn the_names_that_progress_is_kept_under_stay() {
 }
 
 #[test]
-fn a_stored_plan_earns_three_stars_on_each() {
+fn its_solution_earns_three_stars_on_each() {
     for level in levels() {
-        let plan = Source::read(format!("tests/plans/{}.ron", level.source.name()).as_ref()).unwrap();
-        let mut raid = Raid::new(level.clone(), 0).unwrap();
-        Plan::parse(&plan, &level).unwrap().then_stand_down().give_to(&mut raid).unwrap();
-        raid.finish();
+        let raid = Plan::solution_of(&level).unwrap().unwrap().play(&level, 0).unwrap();
         assert_eq!(raid.score().stars(), 3, "{}", level.title());
     }
 }

@@ -30,6 +30,27 @@ impl Folder {
         self.0.path().join(name)
     }
 
+    pub fn write(&self, name: &str, text: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), text).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// `check` passes the file, with a warning of this kind at this line and column.
+    #[track_caller]
+    pub fn warns(&self, file: &str, place: &str, cause: &str) {
+        let outcome = self.run(&format!("check {file}"));
+        let warning = outcome.errors.split("warning: ").find(|it| it.contains(cause));
+        assert!(
+            outcome.status == Some(0) && warning.is_some_and(|it| it.contains(&format!("{file}:{place}"))),
+            "{}",
+            outcome.errors
+        );
+    }
+
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_flowraid"));
         command.args(line.split_whitespace()).current_dir(self.0.path()).env("XDG_DATA_HOME", self.path("data"));

@@ -39,6 +39,9 @@ impl Plain {
             body.iter().for_each(|&point| plain.blocked[point] = true);
             plain.bodies.push((structure.class, body));
         }
+        for (tile, _) in layout.obstacle_tiles() {
+            (0..9).for_each(|nth| plain.blocked[Point::new(2 * tile.x + nth % 3, 2 * tile.y + nth / 3)] = true);
+        }
         let cost = |grade| u32::from(layout.wall_cost.unwrap_or(rules.wall_cost[grade]).get());
         for (tile, grade) in layout.wall_tiles() {
             let centre = Point::new(2 * tile.x + 1, 2 * tile.y + 1);

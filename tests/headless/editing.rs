@@ -4,8 +4,8 @@ use std::fs;
 
 use flowraid::{
     lattice::{Size, Tile, TileBox, WallCost},
-    level::{Clip, Guards, Layout, Level, Misfit, Placed, Squad, Symmetry, Turn, campaign},
-    rules::{Grade, Rules},
+    level::{Anchor, Clip, Guards, Layout, Level, Misfit, Par, Placed, Recruit, Squad, Symmetry, Turn, campaign},
+    rules::{Grade, Rules, Ticks},
     source::Source,
 };
 use rand::{RngExt, seq::IndexedRandom};
@@ -79,18 +79,33 @@ pub fn random_edit(layout: &Layout, rules: &Rules, rng: &mut maps::TestRng) -> R
     let area = TileBox::spanning(tile, tile.offset(rng.random_range(0..9), rng.random_range(0..9)));
     let selection = layout.select(area, rules);
     let clip = layout.copy(&selection);
-    match rng.random_range(0..14) {
+    match rng.random_range(0..19) {
+        14 | 15 => maps::add_obstacles(&mut next, 1, rng),
+        16 if rng.random_bool(0.6) => next.deploy.push(area.within(layout.size.tiles())),
+        16 => _ = next.deploy.drain(..next.deploy.len().min(1)),
+        17 => {
+            next.housing = rng.random_bool(0.7).then(|| rng.random_range(1..99));
+            next.par = Par { time: rng.random_bool(0.5).then_some(Ticks(333)), housing: next.housing };
+            next.roster =
+                layout.army.iter().filter(|_| rng.random()).map(|it| Recruit { unit: it.unit, grade }).collect();
+            next.chapter = ["", "One"].choose(rng).unwrap().to_string();
+        }
+        18 => {
+            let moved = clip.mapped(rules, |it| it.offset(1, 0)).regraded(1);
+            let (replaced, all) = layout.with_twins(&selection, &moved, Symmetry::Both, rules);
+            return layout.replaced(&replaced, &all, rules);
+        }
         0 | 1 => {
             let kind = rules.buildings().nth(rng.random_range(0..18)).unwrap().0;
-            let clip = Clip { buildings: vec![Placed::new(kind, tile, grade)], walls: Vec::new() };
+            let clip = Clip { buildings: vec![Placed::new(kind, tile, grade)], ..Clip::default() };
             next.paste(
                 &clip.mirrored(*[Symmetry::Off, Symmetry::Both].choose(rng).unwrap(), layout.size, rules),
                 rules,
             )?;
         }
         2 | 3 => {
-            let mut clip = Clip { buildings: Vec::new(), walls: area.outline().map(|tile| (tile, grade)).collect() };
-            next.trim_walls(&mut clip, rules);
+            let mut clip = Clip { walls: area.outline().map(|tile| (tile, grade)).collect(), ..Clip::default() };
+            next.trim_stroke(&mut clip, rules);
             next.paste(&clip, rules)?;
         }
         4 | 5 => next.delete(&selection),
@@ -108,6 +123,7 @@ pub fn random_edit(layout: &Layout, rules: &Rules, rng: &mut maps::TestRng) -> R
             return layout.resized(
                 Size::new(side(layout.size.width, rng), side(layout.size.height, rng)),
                 rng.random_range(0..4),
+                Anchor { x: rng.random_range(0..3), y: rng.random_range(0..3) },
                 rules,
             );
         }
@@ -191,7 +207,7 @@ fn random_edits_save_exactly_and_keep_every_comment() {
         "(walls: None, army: None, name: None, buildings: Some([Some((kind: cannon, at: Some((9, 9)), level: None)) // odd\n , ]) /* end */ )",
     ];
     for (seed, source) in
-        (0..).zip(odd.map(|text| Source::new("odd.ron", text)).into_iter().chain(campaign::levels()).cycle().take(76))
+        (0..).zip(odd.map(|text| Source::new("odd.ron", text)).into_iter().chain(campaign::levels()).cycle().take(100))
     {
         let rng = &mut maps::seeded(seed);
         let mut level = Level::parse(&source, &rules).unwrap();

@@ -87,6 +87,7 @@ fn random_maps_of_many_sizes_on_every_instruction_set() {
         let buildings = *[0, 1, 3, 10, 80].choose(rng).unwrap();
         let mut layout = maps::scatter(Size::new(width, height), buildings, rng.random_range(0.0..0.9), rng);
         layout.wall_cost = WallCost::new(*[0, 0, 1, 2, 200].choose(rng).unwrap());
+        maps::add_obstacles(&mut layout, *[0, 0, 3, 12].choose(rng).unwrap(), rng);
         let range = *[0.5, 0.5, 0.75, 1.2, 3.0, 3.5, 7.9, 20.0].choose(rng).unwrap();
         check_every_instruction_set(
             &layout,

@@ -118,7 +118,7 @@ fn each_slip_of_syntax_has_its_own_place_and_cause() {
 #[test]
 fn a_file_of_another_kind_is_called_what_it_is() {
     let cases = [
-        (include_str!("../plans/01-first-raid.ron"), "this is a plan, not a level"),
+        (include_str!("../released/0.1/plan.ron"), "this is a plan, not a level"),
         (include_str!("../../assets/rules.ron"), "this is a rules file, not a level"),
         (include_str!("../released/0.1/raid.replay.ron"), "this is a replay, not a level"),
         (include_str!("../released/0.1/progress.ron"), "this is saved progress, not a level"),
@@ -145,6 +145,9 @@ fn damaged_progress_names_the_place_and_cause() {
 #[test]
 fn likely_slips_are_warnings_that_can_be_allowed() {
     let ring = "Rect(from: (15, 15), to: (28, 28))";
+    // These rings are roomy, which has its own test.
+    let without_yards = |inside: &str, more: &str| format!("({inside}, allow: [open_yard, {more}])");
+    let report_on = |inside: String| report(&without_yards(&inside, ""));
     let cases = [
         ("buildings: [(kind: \"cannon\", at: (9, 9))]".to_owned(), "no_town_hall", "no town hall"),
         (format!("{HALL}, army: []"), "no_troops", "no troops"),
@@ -160,22 +163,23 @@ fn likely_slips_are_warnings_that_can_be_allowed() {
         ),
     ];
     for (inside, name, cause) in cases {
-        let (_, warnings) = Level::check(&Source::new("a.ron", &format!("({inside})")), &Rules::built_in()).unwrap();
+        let (_, warnings) =
+            Level::check(&Source::new("a.ron", &without_yards(&inside, "")), &Rules::built_in()).unwrap();
         assert_eq!(warnings.count(Severity::Warning), 1);
         assert_reports(&warnings.to_string(), &[("a.ron:1:", cause)]);
-        assert_eq!(report(&format!("({inside}, allow: [{name:?}])")), "");
+        assert_eq!(report(&without_yards(&inside, name)), "");
     }
     assert_eq!(
-        report(&format!("({HALL}, walls: [{ring}, Gap(from: (20, 15), to: (21, 15))])")),
+        report_on(format!("{HALL}, walls: [{ring}, Gap(from: (20, 15), to: (21, 15))]")),
         "",
         "a gate is no slip"
     );
     let gates = "Gap(from: (21, 15), to: (22, 28)), Gap(from: (15, 21), to: (28, 22))";
-    assert_eq!(report(&format!("({HALL}, walls: [{ring}, {gates}])")), "", "nor are four");
+    assert_eq!(report_on(format!("{HALL}, walls: [{ring}, {gates}]")), "", "nor are four");
     let ell = "Line(from: (10, 10), to: (30, 10)), Line(from: (10, 10), to: (10, 30))";
     assert_reports(&report(&format!("({HALL}, walls: [{ell}])")), &[("a.ron:1:", "encloses nothing")]);
     let corners = [(15, 15), (28, 15), (15, 28), (28, 28)].map(|at| format!("Gap(from: {at:?}, to: {at:?}),")).concat();
-    assert_reports(&report(&format!("({HALL}, walls: [{ring}, {corners}])")), &[("a.ron:1:", "open at a corner"); 4]);
+    assert_reports(&report_on(format!("{HALL}, walls: [{ring}, {corners}]")), &[("a.ron:1:", "open at a corner"); 4]);
 }
 
 #[test]
@@ -221,7 +225,9 @@ fn a_kind_finds_its_art_however_that_is_spelt() {
     };
     assert_eq!(art("name: \"Hog Rider\""), Some(Look::BuiltIn("hog_rider")));
     assert_eq!(art("name: \"boar\", art: \"Wall Breaker\""), Some(Look::BuiltIn("wall_breaker")));
-    assert!(matches!(art("name: \"boar\", art: \"Boar.SVG\""), Some(Look::File(name, _)) if name == "Boar.SVG"));
+    assert!(
+        matches!(art("name: \"boar\", art: \"Boar.SVG\""), Some(Look::File(name, _)) if name.ends_with("Boar.SVG"))
+    );
     assert_eq!(art("name: \"boar\""), None);
 }
 

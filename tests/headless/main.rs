@@ -1,8 +1,10 @@
 //! Every test that needs no display. They are one program, so that Bevy is linked once.
 
 mod analysis;
+mod armies;
 mod breakers;
 mod campaign;
+mod clips;
 mod commands;
 mod crowds;
 mod defences;
@@ -19,11 +21,13 @@ mod inspecting;
 #[path = "../support/maps.rs"]
 mod maps;
 mod mutations;
+mod obstacles;
 mod raids;
 mod released;
 mod replays;
 mod safety;
 mod scene;
+mod sharing;
 mod snapshots;
 mod soak;
 mod solver;

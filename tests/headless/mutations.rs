@@ -68,7 +68,7 @@ fn raid_briefly(level: Level) -> Result<(), Error> {
 
 #[test]
 fn levels() {
-    for text in [include_str!("../cases/typed-by-hand.ron"), include_str!("../../levels/11-leap-of-faith.ron")] {
+    for text in [include_str!("../cases/typed-by-hand.ron"), maps::shipped("leap-of-faith").source.text()] {
         survive(text, 800, |source| raid_briefly(Level::parse(source, &Rules::built_in())?));
     }
 }
@@ -82,8 +82,8 @@ fn rules() {
 
 #[test]
 fn plans() {
-    let level = maps::load("levels/11-leap-of-faith.ron");
-    survive(include_str!("../plans/11-leap-of-faith.ron"), 500, |source| {
+    let level = maps::shipped("leap-of-faith");
+    survive(&Plan::solution_of(&level).unwrap().unwrap().to_ron(&level.rules), 500, |source| {
         let mut raid = Raid::new(level.clone(), 0)?;
         Plan::parse(source, &level)?.then_stand_down().give_to(&mut raid).map(|()| raid.finish())
     });
@@ -91,7 +91,7 @@ fn plans() {
 
 #[test]
 fn replays() {
-    let mut raid = Raid::recorded(maps::load("levels/01-first-raid.ron"), 0).unwrap();
+    let mut raid = Raid::recorded(maps::shipped("first-raid"), 0).unwrap();
     Attacker::play(&mut raid);
     survive(&Replay::of(&raid).to_ron(), 600, |source| Replay::parse(source)?.verify().map(drop));
 }

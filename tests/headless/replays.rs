@@ -20,7 +20,7 @@ fn parse(text: &str) -> Result<Replay, String> {
 }
 
 fn played() -> Raid {
-    let mut raid = Raid::recorded(maps::load("levels/11-leap-of-faith.ron"), 3).unwrap();
+    let mut raid = Raid::recorded(maps::shipped("leap-of-faith"), 3).unwrap();
     Attacker::play(&mut raid);
     raid
 }
@@ -129,7 +129,10 @@ fn a_new_order_after_going_back_drops_the_later_ones() {
     let mut raid = Scene::new(&[HALL], "").order(deploy(5, 0)).run(2.0).order(deploy(15, 88)).run(2.0).raid;
     assert_eq!(raid.give(deploy(1, 0)), Err(Refusal::TooFew(0)));
     raid.seek(Ticks(10));
-    assert_eq!(raid.give_instead(deploy(1, 44)), Err(Refusal::Forbidden(Point::new(44, 44))));
+    assert_eq!(
+        raid.give_instead(deploy(1, 44)),
+        Err(Refusal::Forbidden(Point::new(44, 44), flowraid::lattice::Ban::NearBase))
+    );
     assert_eq!(raid.orders().1.len(), 1, "a refused order drops nothing");
     raid.give_instead(deploy(2, 0)).unwrap();
     raid.seek(Ticks(100));

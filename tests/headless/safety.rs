@@ -14,10 +14,6 @@ const PLAN: &str = "(orders: [(time: 0, kind: \"wall_breaker\", point: (0, 43))]
 const SQUARE: &str = "<svg xmlns='http://www.w3.org/2000/svg' width='9' height='9'><rect width='9' height='9'/></svg>";
 
 impl Folder {
-    fn write(&self, name: &str, text: impl AsRef<[u8]>) {
-        fs::write(self.path(name), text).unwrap();
-    }
-
     #[track_caller]
     fn refuses(&self, line: &str, file: &str, cause: &str) {
         let before = fs::read(self.path(file)).ok();
@@ -120,7 +116,7 @@ fn names_reach_the_terminal_short_and_without_control_codes() {
 fn check_opens_the_art_that_rules_name() {
     let folder = Folder::new();
     folder.write_rules_with_art();
-    folder.fails("check --rules rules.ron", 1, "cannot read big.svg");
+    folder.fails("check --rules rules.ron", 1, "big.svg: ");
     folder.fails("check --rules rules.ron", 1, "--> rules.ron:");
     let cases = [
         ("<svg>\n<g></svg>".into(), "big.svg:2:4"),

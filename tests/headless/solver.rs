@@ -59,7 +59,7 @@ fn it_three_stars_every_shipped_level() {
 
 #[test]
 fn it_can_look_for_the_quickest_win_or_the_smallest() {
-    let level = maps::load("levels/01-first-raid.ron");
+    let level = maps::shipped("first-raid");
     let [quickest, smallest] = [Objective::Quickest, Objective::Smallest].map(|it| solve(&level, it, 600).results);
     assert!(quickest.three_stars == 40 && smallest.three_stars >= 36, "{quickest}\n{smallest}");
     assert!(

@@ -3,8 +3,8 @@
 use std::{path::Path, sync::Arc};
 
 use flowraid::{
-    lattice::{Grid, Size, Tile, TileBox, WallCost},
-    level::{Clip, Layout, Level, Placed},
+    lattice::{Grid, Obstacle, Size, Tile, TileBox, WallCost},
+    level::{Clip, Layout, Level, Placed, campaign},
     rules::{Grade, Rules},
     source::Source,
 };
@@ -22,6 +22,10 @@ pub fn parse(text: &str) -> Arc<Level> {
 
 pub fn load(path: impl AsRef<Path>) -> Arc<Level> {
     Arc::new(Level::parse(&Source::read(path.as_ref()).unwrap(), &Rules::built_in()).unwrap())
+}
+
+pub fn shipped(name: &str) -> Arc<Level> {
+    Arc::new(Level::parse(&campaign::named_by(name.as_ref()).unwrap(), &Rules::built_in()).unwrap())
 }
 
 pub fn level_of(layout: &Layout) -> Arc<Level> {
@@ -51,14 +55,28 @@ pub fn scatter(size: Size, buildings: u32, density: f64, rng: &mut TestRng) -> L
     let kinds: Vec<_> = rules.buildings().map(|(kind, _)| kind).collect();
     for _ in 0..buildings {
         let placed = Placed::new(*kinds.choose(rng).unwrap(), random_tile(size, rng), random_grade(rng));
-        let _ = layout.paste(&Clip { buildings: vec![placed], walls: Vec::new() }, &rules);
+        let _ = layout.paste(&Clip { buildings: vec![placed], ..Clip::default() }, &rules);
     }
     let walls =
         size.tiles().iter().filter_map(|tile| Some((tile, random_grade(rng))).filter(|_| rng.random_bool(density)));
-    let mut clip = Clip { buildings: Vec::new(), walls: walls.collect() };
-    layout.trim_walls(&mut clip, &rules);
+    let mut clip = Clip { walls: walls.collect(), ..Clip::default() };
+    layout.trim_stroke(&mut clip, &rules);
     layout.paste(&clip, &rules).unwrap();
     layout
+}
+
+/// Adds some blocks and bars of rock and water, round what is in their way.
+pub fn add_obstacles(layout: &mut Layout, count: u32, rng: &mut TestRng) {
+    let rules = Rules::built_in();
+    for _ in 0..count {
+        let corner = random_tile(layout.size, rng);
+        let (width, height) = *[(0, 0), (2, 2), (4, 3), (0, 60), (60, 0), (1, 12)].choose(rng).unwrap();
+        let kind = *Obstacle::ALL.choose(rng).unwrap();
+        let area = TileBox::spanning(corner.offset(-width / 2, -height / 2), corner.offset(width, height));
+        let mut clip = Clip { obstacles: area.iter().map(|tile| (tile, kind)).collect(), ..Clip::default() };
+        layout.trim_stroke(&mut clip, &rules);
+        layout.paste(&clip, &rules).unwrap();
+    }
 }
 
 /// The walls, cleared where needed for one hut in the middle.

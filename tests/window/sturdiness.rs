@@ -16,7 +16,7 @@ fn random_clicks_keys_and_sizes_cause_no_panic() {
     let moves: u64 = std::env::var("FLOWRAID_MONKEY").map_or(220, |count| count.parse().unwrap());
     let (mut desktop, keys): (_, Vec<_>) = (Desktop::new(), KEYS.split_whitespace().collect());
     assert!(desktop.command("sim the-citadel --record r.ron").output().unwrap().status.success());
-    desktop.write("a.ron", include_str!("../../levels/06-nine-rooms.ron"));
+    desktop.write("a.ron", flowraid::level::campaign::named_by("nine-rooms".as_ref()).unwrap().text());
     for (seed, line) in (moves..).zip(["", "play the-citadel --overlay", "watch r.ron", "edit a.ron"]) {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
         let mut size = (1_280, 720);

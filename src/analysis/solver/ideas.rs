@@ -5,10 +5,11 @@ use std::sync::Arc;
 use rand::{
     RngExt,
     rngs::Xoshiro256PlusPlus,
-    seq::{IndexedRandom, IteratorRandom},
+    seq::{IndexedRandom, IteratorRandom, SliceRandom},
 };
 
 use super::{
+    armies::random_army,
     sites::Sites,
     sketch::{BEAT, Deed, MOST_STEPS, Sketch, Step},
     trial::Trial,
@@ -23,13 +24,15 @@ use crate::{
 
 pub(super) struct Ideas {
     level: Arc<Level>,
+    /// What the level gives, which the search may swap for another where it has `housing`.
+    own_army: Vec<Squad>,
     sites: Sites,
     pub rng: Xoshiro256PlusPlus,
 }
 
 impl Ideas {
-    pub fn new(level: &Arc<Level>, rng: Xoshiro256PlusPlus) -> Self {
-        Self { level: level.clone(), sites: Sites::new(level), rng }
+    pub fn new(level: &Arc<Level>, own_army: Vec<Squad>, rng: Xoshiro256PlusPlus) -> Self {
+        Self { level: level.clone(), own_army, sites: Sites::new(level), rng }
     }
 
     fn one_of<T: Copy>(&mut self, choices: &[T]) -> T {
@@ -42,7 +45,8 @@ impl Ideas {
 
     /// The whole army: in waves on one front, on two, all round, or each kind by itself with long waits between.
     pub fn fresh(&mut self) -> Sketch {
-        let cards = self.level.layout.cards();
+        let is_chosen = self.level.layout.housing.is_some() && self.rng.random_ratio(4, 5);
+        let cards = if is_chosen { random_army(&self.level, &mut self.rng) } else { self.own_army.clone() };
         let troops: Vec<(TroopKind, Squad)> = cards
             .iter()
             .filter_map(|&card| if let Unit::Troop(kind) = card.unit { Some((kind, card)) } else { None })
@@ -76,7 +80,9 @@ impl Ideas {
                 ));
             }
         }
-        self.with_the_rest_open(Sketch(steps))
+        let spells_only =
+            |card: Squad| if matches!(card.unit, Unit::Spell(_)) { card } else { Squad { count: 0, ..card } };
+        self.with_open_steps(Sketch(steps), cards.into_iter().map(spells_only).collect())
     }
 
     /// As much of another level's plan as this level allows.
@@ -97,8 +103,16 @@ impl Ideas {
     }
 
     /// Leaves to the trial each spell and ability that the sketch does not use.
-    fn with_the_rest_open(&mut self, mut sketch: Sketch) -> Sketch {
-        for card in sketch.unused(&self.level) {
+    fn with_the_rest_open(&mut self, sketch: Sketch) -> Sketch {
+        let mut unused = sketch.unused(&self.level);
+        if self.level.layout.housing.is_some() {
+            unused.shuffle(&mut self.rng);
+        }
+        self.with_open_steps(sketch, unused)
+    }
+
+    fn with_open_steps(&mut self, mut sketch: Sketch, cards: Vec<Squad>) -> Sketch {
+        for card in cards {
             // The automatic attacker strikes only what is firing, and so never before the troops are in.
             if matches!(card.unit, Unit::Spell(kind) if self.level.rules[kind].does_damage())
                 && card.count > 0
@@ -119,6 +133,7 @@ impl Ideas {
                 ],
                 Unit::Troop(hero)
                     if self.level.rules[hero].ability.is_some()
+                        && sketch.squads().any(|squad| squad.unit == card.unit)
                         && !sketch.0.iter().any(|it| it.deed == Deed::Ability(hero)) =>
                 {
                     vec![Deed::Ability(hero)]
@@ -150,6 +165,9 @@ impl Ideas {
     fn change(&mut self, sketch: &mut Sketch, parent: &Trial, is_thrifty: bool) {
         let Some(place) = (0..sketch.0.len()).choose(&mut self.rng) else { return };
         let has_room = sketch.0.len() < MOST_STEPS;
+        if self.level.layout.housing.is_some() && has_room && self.rng.random_ratio(1, 5) {
+            return self.swap_kind(sketch, place);
+        }
         let other = self.one_of(&sketch.0);
         let step = &mut sketch.0[place];
         let Deed::Deploy(squad @ Squad { unit: Unit::Troop(kind), .. }, point) = step.deed else {
@@ -201,6 +219,25 @@ impl Ideas {
             20.. => step.deed = rest,
             _ => self.use_the_unused(sketch, other, is_thrifty),
         }
+    }
+
+    /// Gives up some or all of a step's troops or spells for as many of another kind as then fit.
+    fn swap_kind(&mut self, sketch: &mut Sketch, place: usize) {
+        let other = self.one_of(&sketch.0);
+        let tick = sketch.0[place].tick;
+        let Deed::Deploy(squad, point) = &mut sketch.0[place].deed else { return };
+        let point = *point;
+        squad.count = if self.rng.random() { 0 } else { self.rng.random_range(0..squad.count.max(1)) };
+        let Some(card) = sketch.unused(&self.level).into_iter().filter(|it| it.count > 0).choose(&mut self.rng) else {
+            return;
+        };
+        let (tick, point) =
+            if self.rng.random() { (tick, point) } else { (other.tick, other.point().unwrap_or(point)) };
+        let step = match card.unit {
+            Unit::Troop(_) => Step::deploy(tick, card, self.sites.snap(point)),
+            Unit::Spell(_) => Step { is_open: true, ..Step::deploy(tick, Squad { count: 1, ..card }, point) },
+        };
+        sketch.0.push(step);
     }
 
     fn change_spell(&mut self, step: &mut Step, parent: &Trial) {

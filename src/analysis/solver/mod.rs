@@ -3,6 +3,7 @@
 //! All chance is drawn on one thread, and work is counted in ticks, so the answer depends on neither the machine nor
 //! the number of threads.
 
+mod armies;
 mod climb;
 mod ideas;
 mod sites;
@@ -48,7 +49,7 @@ pub enum Objective {
     Best,
     /// The quickest three stars
     Quickest,
-    /// Three stars with the fewest troops and spells
+    /// Three stars with the least housing deployed
     Smallest,
 }
 
@@ -73,11 +74,15 @@ impl Search {
 
     /// Runs on every thread of the current pool. `go_on` is told the effort spent, and can end the search early.
     pub fn run(&self, level: &Arc<Level>, go_on: impl FnMut(u32) -> bool) -> Result<Solution, Error> {
-        Raid::new(level.clone(), 0)?;
+        if Raid::new(level.clone(), 0)?.ledger().zone().points().next().is_none() {
+            return Err(Error::new(format!("{}: the level has no room to deploy a troop", level.source.name())));
+        }
+        let own_army = level.layout.cards();
+        let level = &armies::with_every_army(level);
         let mut searcher = Searcher {
             search: self,
             arena: Arena::new(level, self.objective),
-            ideas: Ideas::new(level, Xoshiro256PlusPlus::seed_from_u64(self.seed)),
+            ideas: Ideas::new(level, own_army, Xoshiro256PlusPlus::seed_from_u64(self.seed)),
             work: 0,
             raid_length: None,
             is_stopped: false,
@@ -191,7 +196,7 @@ impl<F: FnMut(u32) -> bool> Searcher<'_, F> {
                 *destroyed += trial.score.buildings_destroyed;
                 *value += match self.search.objective {
                     Objective::Best | Objective::Quickest => -f64::from(trial.length.0),
-                    Objective::Smallest => -f64::from(trial.sketch.size()),
+                    Objective::Smallest => -f64::from(trial.sketch.housing(&self.arena.level.rules)),
                 };
             }
         }
@@ -209,6 +214,10 @@ impl<F: FnMut(u32) -> bool> Searcher<'_, F> {
             .collect();
         trials.sort_by(|(_, a), (_, b)| a.value.total_cmp(&b.value));
         let (seeds, trials): (Vec<_>, Vec<_>) = trials.into_iter().unzip();
-        Solution { plan: Plan::of(sketch.orders()), results: Solved::of(&trials), typical_seed: seeds[seeds.len() / 2] }
+        Solution {
+            plan: Plan::of(sketch.orders()),
+            results: Solved::of(&trials, &arena.level.rules),
+            typical_seed: seeds[seeds.len() / 2],
+        }
     }
 }

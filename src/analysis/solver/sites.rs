@@ -24,7 +24,7 @@ pub(super) struct Sites {
 impl Sites {
     pub fn new(level: &Arc<Level>) -> Self {
         let zone = level.layout.deploy_zone(&level.rules);
-        let allowed: Vec<_> = level.layout.size.points().filter(|&point| zone.allows(point)).collect();
+        let allowed: Vec<_> = zone.points().collect();
         let mut nearest = Grid::from_fn(level.layout.size, |point| zone.allows(point).then_some(point));
         let mut frontier = VecDeque::from(allowed.clone());
         while let Some(point) = frontier.pop_front() {
@@ -39,7 +39,7 @@ impl Sites {
         Self { level: level.clone(), terrain, fields: FieldSet::default(), allowed, nearest }
     }
 
-    /// The allowed point nearest to any, on the map or off it. The map's edge is always allowed.
+    /// The allowed point nearest to any, on the map or off it.
     pub fn snap(&self, point: Point) -> Point {
         self.nearest[self.terrain.size().nearest(point)].unwrap_or_default()
     }

@@ -2,9 +2,9 @@
 
 use crate::{
     lattice::Point,
-    level::{Level, Squad},
+    level::{Level, Squad, housing_of},
     raid::{Order, Timed},
-    rules::{Ticks, TroopKind, Unit},
+    rules::{Rules, Ticks, TroopKind, Unit},
 };
 
 /// Times are whole numbers of this, so that a person can follow them.
@@ -58,7 +58,7 @@ pub(super) struct Sketch(pub Vec<Step>);
 impl Sketch {
     /// Puts it in the form of a plan: in order, on the beat, from tick 0, and with nothing idle or twice over.
     pub fn tidied(self, level: &Level) -> Self {
-        let mut steps = self.0;
+        let mut steps = self.within_housing(level).0;
         steps.retain(|step| !matches!(step.deed, Deed::Deploy(Squad { count: 0, .. }, _)));
         let first = steps.iter().filter(|step| !step.is_open).map(|step| step.tick).min().unwrap_or_default();
         let last = level.layout.time_limit - BEAT;
@@ -86,11 +86,27 @@ impl Sketch {
         Self(tidy)
     }
 
-    /// The cards of the army, each with how many of it the sketch leaves unused.
+    /// Where the army is chosen, the last steps give way until all fit.
+    fn within_housing(mut self, level: &Level) -> Self {
+        let mut army = Vec::new();
+        for step in self.0.iter_mut().filter(|_| level.layout.housing.is_some()) {
+            if let Deed::Deploy(squad, _) = &mut step.deed {
+                squad.count = squad.count.min(level.layout.room_for(squad.unit, &army, &level.rules));
+                squad.join(&mut army);
+            }
+        }
+        self
+    }
+
+    /// The cards of the army, each with how many more of it the sketch could use.
     pub fn unused(&self, level: &Level) -> Vec<Squad> {
         let mut cards = level.layout.cards();
-        for step in &self.0 {
-            let Deed::Deploy(squad, _) = step.deed else { continue };
+        if level.layout.housing.is_some() {
+            let army: Vec<_> = self.squads().collect();
+            cards.iter_mut().for_each(|card| card.count = level.layout.room_for(card.unit, &army, &level.rules));
+            return cards;
+        }
+        for squad in self.squads() {
             let card = cards.iter_mut().find(|card| card.shares_card(squad));
             if let Some(card) = card {
                 card.count = card.count.saturating_sub(squad.count);
@@ -99,9 +115,13 @@ impl Sketch {
         cards
     }
 
-    /// How many troops and spells it deploys.
-    pub fn size(&self) -> u32 {
-        self.0.iter().map(|step| if let Deed::Deploy(squad, _) = step.deed { squad.count } else { 0 }).sum()
+    /// All that it deploys.
+    pub fn squads(&self) -> impl Iterator<Item = Squad> {
+        self.0.iter().filter_map(|step| if let Deed::Deploy(squad, _) = step.deed { Some(squad) } else { None })
+    }
+
+    pub fn housing(&self, rules: &Rules) -> u32 {
+        housing_of(self.squads(), rules)
     }
 
     /// The first tick in which a raid by this could differ from one by the other.

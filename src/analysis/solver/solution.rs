@@ -8,9 +8,8 @@ use super::trial::Trial;
 use crate::{
     analysis::{Estimate, Moments},
     level::Level,
-    raid::Raid,
     replay::{Plan, Replay},
-    rules::Ticks,
+    rules::{Rules, Ticks},
     source::Error,
 };
 
@@ -24,10 +23,7 @@ pub struct Solution {
 impl Solution {
     /// The plan's raid on its [typical seed](Self::typical_seed).
     pub fn replay(&self, level: &Arc<Level>) -> Result<Replay, Error> {
-        let mut raid = Raid::recorded(level.clone(), self.typical_seed)?;
-        self.plan.clone().then_stand_down().give_to(&mut raid)?;
-        raid.finish();
-        Ok(Replay::of(&raid))
+        Ok(Replay::of(&self.plan.play(level, self.typical_seed)?))
     }
 }
 
@@ -43,12 +39,14 @@ pub struct Solved {
     pub three_stars: u32,
     /// The troops and spells that it deploys.
     pub deployed: u32,
+    /// The room that they take.
+    pub housing: u32,
     #[serde(skip)]
     intervals: [Estimate; 2],
 }
 
 impl Solved {
-    pub(super) fn of(trials: &[Trial]) -> Self {
+    pub(super) fn of(trials: &[Trial], rules: &Rules) -> Self {
         let stars: Moments = trials.iter().map(|it| it.score.stars().into()).collect();
         let destruction: Moments = trials.iter().map(|it| it.score.destruction()).collect();
         let ticks: Moments = trials.iter().map(|it| it.length.0).collect();
@@ -58,7 +56,8 @@ impl Solved {
             seconds: ticks.mean() / f64::from(Ticks::PER_SECOND),
             seeds: trials.len() as u32,
             three_stars: trials.iter().filter(|it| it.score.stars() == 3).count() as u32,
-            deployed: trials.first().map_or(0, |it| it.sketch.size()),
+            deployed: trials.first().map_or(0, |it| it.sketch.squads().map(|squad| squad.count).sum()),
+            housing: trials.first().map_or(0, |it| it.sketch.housing(rules)),
             intervals: [Estimate::mean(stars, 3), Estimate::mean(destruction, 100)],
         }
     }
@@ -75,10 +74,10 @@ impl Solved {
 
 impl fmt::Display for Solved {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let Self { seconds, seeds, three_stars, deployed, intervals: [stars, destruction], .. } = self;
+        let Self { seconds, seeds, three_stars, deployed, housing, intervals: [stars, destruction], .. } = self;
         writeln!(out, "The best plan found, on {seeds} seeds that the search never saw\n")?;
         writeln!(out, "Stars a raid     {stars:.2}\nDestruction, %   {destruction}")?;
         writeln!(out, "Three stars      on {three_stars} of {seeds}\nMean time        {seconds:.0} s")?;
-        write!(out, "Deployed         {deployed} troops and spells\n{}", self.caveat())
+        write!(out, "Deployed         {deployed} troops and spells, in {housing} housing\n{}", self.caveat())
     }
 }

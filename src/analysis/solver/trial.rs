@@ -9,7 +9,7 @@ use super::{
 use crate::{
     analysis::casting::{best_place, needs_ability},
     lattice::Point,
-    level::{Level, Squad},
+    level::{Level, Squad, housing_of},
     raid::{Order, Raid, Score, Snapshot, Timed},
     rules::{Ticks, Unit},
 };
@@ -61,7 +61,7 @@ pub(super) enum Start<'a> {
 
 /// Runs trials on any number of threads, reusing their raids' memory.
 pub(super) struct Arena {
-    level: Arc<Level>,
+    pub level: Arc<Level>,
     objective: Objective,
     spare: Mutex<Vec<Raid>>,
 }
@@ -185,14 +185,16 @@ impl Arena {
             return achieved;
         }
         let time_left = f64::from(score.time_left(raid.now()).0) / f64::from(self.level.layout.time_limit.0);
-        let army: u32 = self.level.layout.army.iter().map(|squad| squad.count).sum();
+        let Level { layout, rules, .. } = &*self.level;
+        let army = layout.housing.unwrap_or_else(|| housing_of(layout.army.iter().copied(), rules));
         achieved
             + match self.objective {
                 // Troops to spare are what makes a win hold on other seeds.
                 Objective::Best => 12.0 * self.army_left(raid) + 6.0 * time_left,
                 Objective::Quickest => 60.0 * time_left,
                 Objective::Smallest => {
-                    80.0 * (1.0 - f64::from(sketch.size()) / f64::from(army.max(1))) + 2.0 * self.army_left(raid)
+                    80.0 * (1.0 - f64::from(sketch.housing(rules)) / f64::from(army.max(1)))
+                        + 2.0 * self.army_left(raid)
                 }
             }
     }

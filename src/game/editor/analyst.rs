@@ -12,9 +12,9 @@ use crate::{
     analysis::{Batch, Findings, Heat, Search, Solved},
     game::messages::Background,
     lattice::{Grid, Point, WallCost},
-    level::{Document, Draft, Level},
-    replay::{Plan, Replay},
-    source::Error,
+    level::{Document, Draft, Level, Lint},
+    replay::{Plan, Replay, solution_faults},
+    source::{Error, Problem},
 };
 
 pub(super) const RAIDS: u32 = 1_000;
@@ -38,13 +38,17 @@ pub(super) struct Verdict {
 pub(super) struct BestAttack {
     pub results: Solved,
     pub replay: Replay,
-    plan: Plan,
+    pub plan: Plan,
 }
 
 /// What a job has to say.
 #[derive(Clone, Default)]
 pub(super) struct News {
     pub warnings: Arc<Vec<String>>,
+    /// Where troops could be deployed inside the walls.
+    pub yards: Arc<Vec<Point>>,
+    /// Once the solution has been run: why it fails, if it does.
+    pub solution_faults: Option<Arc<Vec<String>>>,
     pub verdict: Option<Arc<Verdict>>,
     pub best: Option<Arc<BestAttack>>,
     pub is_done: bool,
@@ -67,13 +71,11 @@ pub(super) struct Analyst {
     job: Option<(Arc<Job>, (u64, bool))>,
 }
 
-impl Default for Analyst {
-    fn default() -> Self {
-        Self { is_on: true, previous: None, plan: None, job: None }
-    }
-}
-
 impl Analyst {
+    pub fn new(is_on: bool) -> Self {
+        Self { is_on, previous: None, plan: None, job: None }
+    }
+
     pub fn news(&self) -> News {
         self.job.as_ref().and_then(|(job, _)| job.news.lock().ok().map(|news| news.clone())).unwrap_or_default()
     }
@@ -140,13 +142,19 @@ impl Job {
         }
         let level = draft.level()?.with_wall_cost(wall_cost)?;
         let (level, report) = Level::check(&level.source, &level.rules)?;
+        let level = Arc::new(level);
+        let messages = |problems: &[Problem]| Arc::new(problems.iter().map(|it| it.message().to_owned()).collect());
+        let marks_yards = !level.layout.allow.contains(&Lint::OpenYard);
+        let yards = if marks_yards { level.layout.yard_points(&level.rules) } else { Vec::new() };
         self.tell(background, |news| {
-            news.warnings = Arc::new(report.problems().iter().map(|it| it.message().to_owned()).collect())
+            news.warnings = messages(report.problems());
+            news.yards = Arc::new(yards);
         });
+        let faults = messages(&solution_faults(&level));
+        self.tell(background, |news| news.solution_faults = Some(faults));
         if !is_on {
             return Ok(());
         }
-        let level = Arc::new(level);
         let mut batch = Batch::new(level.clone(), 0);
         for (seed, (effort, raids)) in (0..).zip(EFFORTS.into_iter().zip(RAIDS_BEFORE)) {
             while batch.raids() < raids && !self.is_stopped() {

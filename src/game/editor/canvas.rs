@@ -13,12 +13,15 @@ use crate::{
             theme::{self, veil},
         },
         overlay::{self, GHOST},
-        scene::{Art, Base, Place, Pose, Stage, wall_sprites},
+        scene::{Art, Base, Place, Pose, Stage, draw_ranges, obstacle_colour, wall_sprites},
     },
-    lattice::TileBox,
-    level::{Clip, Symmetry},
+    lattice::{Point, TileBox},
+    level::{Clip, Lint, Symmetry},
     rules::Rules,
 };
+
+/// More circles than this at once would hide the map.
+const MOST_RANGES: usize = 40;
 
 pub(super) fn show(ui: &Ui, gestures: &Gestures, editor: &mut Editor, art: &mut Art, io: &mut EditorIo) {
     let ctx = ui.ctx();
@@ -62,7 +65,7 @@ fn draw_level(
     let rules = editor.document.rules().clone();
     let ctx = stage.painter.ctx().clone();
     let layers = editor.overlay.layers;
-    let shows_zone = editor.inspector.shows_zone;
+    let shows_zone = editor.inspector.shows_zone || editor.toolbox.tool == Tool::Zone;
     let opacity = if layers.numbers {
         GHOST
     } else if layers.fill == overlay::Fill::None {
@@ -79,6 +82,8 @@ fn draw_level(
     if shows_zone {
         editor.derived(&ctx, wall_cost).turf.draw_zone(stage, 0.45);
     }
+    layout.deploy.iter().for_each(|&area| stage.tiles(area, veil(theme::SKY, 0.12), (2.0, theme::SKY)));
+    draw_yards(stage, &editor.analyst.news().yards);
     base.draw_upright(stage);
     stage.flush();
     let probes = is_pointed_at
@@ -94,6 +99,19 @@ fn draw_level(
     });
 }
 
+/// Marks the points where troops could be deployed inside the walls.
+fn draw_yards(stage: &Stage, yards: &[Point]) {
+    let mut mesh = Mesh::default();
+    for at in yards.iter().map(|&point| Place::from(point)).filter(|&at| stage.shows(at, 64.0)) {
+        let first = mesh.vertices.len() as u32;
+        for corner in stage.corners(at.offset(-0.38, -0.38), at.offset(0.38, 0.38)) {
+            mesh.colored_vertex(corner, veil(Color32::from_rgb(255, 90, 200), 0.7));
+        }
+        mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
+    }
+    stage.painter.add(mesh);
+}
+
 /// The mirror lines, the selection, and the ghost of what would be put down.
 fn draw_hand(stage: &mut Stage, editor: &Editor, pointer: Option<Place>) {
     let toolbox = &editor.toolbox;
@@ -105,30 +123,34 @@ fn draw_hand(stage: &mut Stage, editor: &Editor, pointer: Option<Place>) {
     for (_, ends) in axes.into_iter().filter(|(axis, _)| [*axis, Symmetry::Both].contains(&toolbox.symmetry)) {
         stage.painter.line_segment(ends.map(|(x, y)| stage.view.screen(Place::new(x, y))), (1.5, theme::SKY));
     }
-    outline(stage, &layout.copy(&toolbox.selection), rules, theme::GOLD);
+    let selected = layout.copy(&toolbox.selection);
+    if toolbox.symmetry != Symmetry::Off {
+        outline(stage, &layout.copy(&(&toolbox.twins(&editor.document) - &toolbox.selection)), rules, theme::SKY);
+    }
+    outline(stage, &selected, rules, theme::GOLD);
+    selected.buildings.iter().take(MOST_RANGES).for_each(|&placed| draw_ranges(stage, placed, rules));
     if let Some(area) = toolbox.marquee() {
         stage.tiles(area, veil(theme::GOLD, 0.15), (1.5, theme::GOLD));
     }
     let Some(pointer) = pointer else { return };
-    let Some(Ghost { clip, outcome }) = toolbox.ghost(pointer, &editor.document) else {
+    let Some(Ghost { clip, outcome, .. }) = toolbox.ghost(pointer, &editor.document) else {
         let under = TileBox::spanning(pointer.tile(), pointer.tile());
         let colour = if toolbox.tool == Tool::Erase { theme::BAD } else { Color32::WHITE };
-        outline(stage, &layout.copy(&layout.select(under, rules)), rules, colour);
+        let hovered = layout.copy(&layout.select(under, rules));
+        outline(stage, &hovered, rules, colour);
+        hovered.buildings.iter().for_each(|&placed| draw_ranges(stage, placed, rules));
         return stage.tiles(under, Color32::TRANSPARENT, (1.5, colour));
     };
     outline(stage, &clip, rules, if outcome.is_ok() { Color32::WHITE } else { theme::BAD });
     let tint = veil(if outcome.is_ok() { Color32::WHITE } else { theme::BAD }, 0.75);
-    for placed in clip.buildings.iter().filter(|_| !stage.view.flat).collect::<Vec<_>>() {
-        let rule = &rules[placed.kind];
-        let centre = placed.footprint(rules).centre();
-        let (picture, size) = stage.art.of_building(rule);
-        ["body", "aim2"]
-            .into_iter()
-            .for_each(|pose| stage.put(picture.graded(pose, placed.grade), Pose { size, tint, ..Pose::at(centre) }));
-        let gate = rule.structure().and_then(|it| it.gate).map(|gate| gate.range);
-        if let Some(range) = rule.weapon().map(|weapon| weapon.range).or(gate) {
-            stage.ring(centre, range, Color32::TRANSPARENT, (1.5, tint));
-        }
+    clip.buildings.iter().take(MOST_RANGES).for_each(|&placed| draw_ranges(stage, placed, rules));
+    for placed in if stage.view.flat { &[][..] } else { &clip.buildings } {
+        let (picture, size) = stage.art.of_building(&rules[placed.kind]);
+        let pose = Pose { size, tint, ..Pose::at(placed.footprint(rules).centre()) };
+        ["body", "aim2"].into_iter().for_each(|name| stage.put(picture.graded(name, placed.grade), pose));
+    }
+    for &(tile, kind) in clip.obstacles.iter().filter(|_| outcome.is_ok()) {
+        stage.tiles(TileBox::of(tile), veil(obstacle_colour(kind), 0.7), Stroke::NONE);
     }
     let wall = stage.art.built_in("wall");
     let tiles = clip.selection();
@@ -143,6 +165,30 @@ fn outline(stage: &Stage, clip: &Clip, rules: &Rules, colour: Color32) {
     for area in clip.areas(rules).filter(|area| stage.shows(area.min.centre().into(), 600.0)) {
         stage.tiles(area, veil(colour, 0.3), (1.5, colour));
     }
+}
+
+/// Says over the map that the solution is broken, and gives the first warning, whichever tab is open.
+pub(super) fn banner(ctx: &Context, editor: &Editor) {
+    let news = editor.analyst.news();
+    let is_allowed = editor.document.layout().allow.contains(&Lint::BrokenSolution);
+    let fault = news.solution_faults.as_ref().and_then(|it| it.first()).filter(|_| !is_allowed);
+    let more = Some(news.warnings.len()).filter(|&count| count > 1).map(|count| format!(" (1 of {count} warnings)"));
+    let warning = news.warnings.first().map(|first| (format!("{first}{}", more.unwrap_or_default()), theme::GOLD));
+    let lines: Vec<_> = fault.map(|it| (it.clone(), theme::BAD)).into_iter().chain(warning).collect();
+    if lines.is_empty() {
+        return;
+    }
+    let map = editor.view.rect;
+    let area =
+        Area::new("warnings".into()).pivot(Align2::CENTER_BOTTOM).fixed_pos(map.center_bottom() - vec2(0.0, 8.0));
+    area.interactable(false).show(ctx, |ui| {
+        theme::card().show(ui, |ui| {
+            for (line, colour) in lines {
+                let width = (map.width() - 60.0).max(60.0);
+                ui.label(ui.painter().layout(theme::sentence(&line), FontId::proportional(14.0), colour, width));
+            }
+        })
+    });
 }
 
 pub(super) fn status_bar(ui: &mut Ui, editor: &Editor) {
@@ -160,6 +206,7 @@ pub(super) fn status_bar(ui: &mut Ui, editor: &Editor) {
                 .map(|it| format!("{}, level {}, at {}", rules[it.kind].label.title(), it.grade, it.at)),
         );
         parts.extend(under.walls.iter().map(|(_, grade)| format!("Wall, level {grade}")));
+        parts.extend(under.obstacles.iter().map(|(_, kind)| format!("Obstacle: {}", kind.name())));
     }
     parts.extend(
         Some(editor.toolbox.selection.len()).filter(|&count| count > 0).map(|count| format!("{count} selected")),

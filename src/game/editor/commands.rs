@@ -14,7 +14,8 @@ use crate::{
         messages::{Go, LevelChoice, Menu, RaidRequest},
         overlay::Layers,
     },
-    level::{Misfit, Symmetry, Turn},
+    lattice::Obstacle,
+    level::{Clip, Misfit, Symmetry, Turn},
     rules::Grade,
 };
 
@@ -38,6 +39,8 @@ pub enum Command {
     SetGrade(Grade),
     Regrade(i32),
     Take(Tool),
+    /// What the brush, the line and the rectangle draw: an obstacle, or else wall.
+    DrawIn(Option<Obstacle>),
     NextSymmetry,
     ToggleField,
     Playtest,
@@ -79,6 +82,8 @@ pub(super) fn keys(ctx: &Context, editor: &mut Editor, io: &mut EditorIo) {
         (Key::B, Take(Tool::Brush)),
         (Key::L, Take(Tool::Line)),
         (Key::O, Take(Tool::Rectangle)),
+        (Key::Z, Take(Tool::Zone)),
+        (Key::T, DrawIn(editor.toolbox.next_obstacle())),
         (Key::M, NextSymmetry),
         (Key::F, ToggleField),
         (Key::P, Playtest),
@@ -123,17 +128,23 @@ impl Editor {
                     document.redo()
                 }
                 toolbox.selection.clear();
-                if !Arc::ptr_eq(&rules, document.rules()) {
-                    *toolbox = Default::default();
-                }
+                toolbox.follow_rules(document);
             }
-            Command::Cut => {
-                toolbox.copy(document);
-                toolbox.delete(document);
+            Command::Cut | Command::Copy if toolbox.selection.is_empty() => {}
+            Command::Cut | Command::Copy => {
+                let pieces = if command == Command::Cut {
+                    toolbox.delete(document)
+                } else {
+                    document.layout().copy(&toolbox.selection)
+                };
+                io.clipboard.put(&pieces.to_ron(&rules));
             }
-            Command::Copy => toolbox.copy(document),
-            Command::Paste => toolbox.paste(),
-            Command::Delete => toolbox.delete(document),
+            Command::Paste => match Clip::parse(&io.clipboard.text().unwrap_or_default(), &rules) {
+                Ok(clip) if clip.is_empty() => io.outbox.say("The clipboard holds no pieces"),
+                Ok(clip) => toolbox.tool = Tool::Paste(clip),
+                Err(error) => io.outbox.error(error),
+            },
+            Command::Delete => _ = toolbox.delete(document),
             Command::SelectAll => {
                 (toolbox.tool, toolbox.selection) =
                     (Tool::Select, document.layout().select(document.layout().size.tiles(), &rules))
@@ -149,6 +160,12 @@ impl Editor {
             Command::Take(tool) => {
                 toolbox.selection.retain(|_| tool == Tool::Select);
                 toolbox.tool = tool;
+            }
+            Command::DrawIn(obstacle) => {
+                toolbox.obstacle = obstacle;
+                if !toolbox.tool.draws() {
+                    toolbox.tool = Tool::Brush;
+                }
             }
             Command::NextSymmetry => {
                 toolbox.symmetry = SYMMETRIES[(toolbox.symmetry as usize + 1) % SYMMETRIES.len()].0

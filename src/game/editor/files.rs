@@ -31,6 +31,7 @@ enum Question {
 enum Purpose {
     SaveAs,
     Open,
+    Rules,
 }
 
 #[derive(Default)]
@@ -50,8 +51,8 @@ pub(super) struct Files {
     file_error: Option<Error>,
     /// What is wrong with the rules, or with the level under them.
     rules_error: Option<Error>,
-    /// The revision and the rules last tried together.
-    tried: (u64, usize),
+    /// The revision that was last read with the rules as they are.
+    tried: Option<u64>,
     picker: Picker<Purpose>,
 }
 
@@ -100,9 +101,8 @@ impl Files {
                 self.reload(document, io);
             }
         }
-        let pair = (document.revision(), std::sync::Arc::as_ptr(&io.rules.last_good).addr());
-        if std::mem::replace(&mut self.tried, pair) != pair || rules_changed {
-            self.rules_error = io.rules.current().and_then(|rules| document.adopt(&rules)).err();
+        if self.tried.replace(document.revision()) != Some(document.revision()) || rules_changed {
+            self.rules_error = document.adopt(&*io.rules).err();
         }
         self.keep(document);
     }
@@ -124,7 +124,7 @@ impl Files {
 
     fn reload(&mut self, document: &mut Document, io: &mut EditorIo) {
         self.in_conflict = false;
-        self.file_error = document.reload(&io.rules.last_good).err();
+        self.file_error = document.reload(&*io.rules).err();
         match &self.file_error {
             Some(error) => io.outbox.log(error),
             None => io.outbox.say("Reloaded from disk"),
@@ -133,6 +133,10 @@ impl Files {
 
     pub fn open(&mut self) {
         self.picker.ask(Purpose::Open, "Open a level", None);
+    }
+
+    pub fn choose_rules(&mut self) {
+        self.picker.ask(Purpose::Rules, "Choose the level's rules", None);
     }
 
     pub fn save_as(&mut self, document: &Document) {
@@ -181,6 +185,9 @@ impl Files {
             // The dialog has asked about replacing a file.
             Some((Purpose::SaveAs, path)) => self.write(&path, true, document, io),
             Some((Purpose::Open, path)) => io.outbox.go(Go::Open(path)),
+            Some((Purpose::Rules, path)) => {
+                document.name_rules(Some(&path), &*io.rules).unwrap_or_else(|error| io.outbox.error(error))
+            }
             None if self.question.is_none() && !self.picker.is_open() => self.leaving = None,
             None => {}
         }
@@ -246,7 +253,7 @@ impl Files {
             return;
         };
         match (question, answer) {
-            (Question::Recover(source), 0) => match document.recover(&source, &io.rules.last_good) {
+            (Question::Recover(source), 0) => match document.recover(&source, &*io.rules) {
                 Ok(()) => self.in_conflict = document.changed_on_disk(),
                 Err(error) => {
                     io.outbox.error(error);

@@ -34,9 +34,15 @@ pub(super) fn analysis_tab(ui: &mut Ui, editor: &mut Editor, io: &mut EditorIo, 
             if results.three_stars == 0 {
                 ui.weak(results.caveat());
             }
-            if theme::sized_button(ui, "Watch it", Tone::Plain, vec2(ui.available_width(), 34.0)).clicked() {
-                io.outbox.go(Go::watch(best.replay.clone()));
-            }
+            let size = vec2((ui.available_width() - 7.0) / 2.0, 34.0);
+            ui.horizontal(|ui| {
+                if theme::sized_button(ui, "Watch it", Tone::Plain, size).clicked() {
+                    io.outbox.go(Go::watch(best.replay.clone()));
+                }
+                if results.three_stars > 0 && theme::sized_button(ui, "Keep as solution", Tone::Plain, size).clicked() {
+                    io.outbox.keep_solution(best.plan.clone());
+                }
+            });
         }
         None => _ = ui.weak("Searching.."),
     }

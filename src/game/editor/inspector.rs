@@ -4,18 +4,16 @@ use std::sync::Arc;
 
 use bevy_egui::egui::*;
 
-use super::{Editor, EditorIo, analyst::News, findings::analysis_tab, squads};
+use super::{
+    Editor, EditorIo,
+    findings::analysis_tab,
+    level_tab::{self, LevelTab},
+};
 use crate::{
     analysis::Heat,
     game::{hud::theme, overlay::Fill},
-    lattice::{MAX_SIDE, Point, WallCost},
-    level::{Layout as LevelLayout, MAX_TITLE, Placed},
-    rules::{Grade, Ticks},
-    source::shown,
+    lattice::Point,
 };
-
-/// In bytes.
-const LONGEST_EDITED: usize = 4_000;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Tab {
@@ -33,8 +31,7 @@ pub(super) struct Inspector {
     pub heat: Option<Heat>,
     /// The heat map that the overlay has been given.
     shown_heat: Option<Arc<crate::lattice::Grid<Point, f32>>>,
-    /// The widget and the revision of the latest change, so that typing a word is one step to undo.
-    last_edit: Option<(Id, u64)>,
+    pub level_tab: LevelTab,
 }
 
 impl Inspector {
@@ -62,7 +59,7 @@ pub(super) fn panel(ui: &mut Ui, editor: &mut Editor, io: &mut EditorIo) {
         });
         ui.separator();
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| match editor.inspector.tab {
-            Tab::Level => level_tab(ui, editor, io, &news),
+            Tab::Level => level_tab::show(ui, editor, io, &news),
             Tab::Fields => fields_tab(ui, editor, io),
             Tab::Analysis => analysis_tab(ui, editor, io, &news),
         });
@@ -75,82 +72,6 @@ pub(super) fn panel(ui: &mut Ui, editor: &mut Editor, io: &mut EditorIo) {
         inspector.shown_heat = wanted.as_ref().map(|(grid, _)| grid.clone());
         overlay.set_amounts(wanted);
     }
-}
-
-fn level_tab(ui: &mut Ui, editor: &mut Editor, io: &mut EditorIo, news: &News) {
-    let old = editor.document.layout().clone();
-    let rules = editor.document.rules().clone();
-    let mut layout = LevelLayout::clone(&old);
-    let mut size = old.size;
-    let mut border = old.border;
-    Grid::new("settings").num_columns(2).show(ui, |ui| {
-        ui.label("Name");
-        text_box(ui, &mut layout.name, 1);
-        ui.end_row();
-        ui.label("Hint");
-        text_box(ui, &mut layout.hint, 2);
-        ui.end_row();
-        ui.label("Size");
-        ui.horizontal(|ui| {
-            for (label, value, range) in [
-                ("", &mut size.width, 1..=MAX_SIDE),
-                ("by", &mut size.height, 1..=MAX_SIDE),
-                ("border", &mut border, 0..=MAX_SIDE / 2),
-            ] {
-                if !label.is_empty() {
-                    ui.label(label);
-                }
-                ui.add(DragValue::new(value).range(range).speed(0.2).update_while_editing(false));
-            }
-        });
-        ui.end_row();
-        ui.label("Time limit");
-        let mut seconds = layout.time_limit.seconds();
-        ui.add(DragValue::new(&mut seconds).range(1.0..=LevelLayout::LONGEST_TIME_LIMIT.seconds()).suffix(" s"));
-        layout.time_limit = Ticks::from_seconds(seconds);
-        ui.end_row();
-        ui.label("Wall cost");
-        ui.horizontal(|ui| {
-            let mut by_level = layout.wall_cost.is_none();
-            let mut cost = layout.wall_cost.unwrap_or(rules.wall_cost[Grade::default()]).get();
-            ui.checkbox(&mut by_level, "By level");
-            ui.add_enabled(!by_level, DragValue::new(&mut cost).range(WallCost::RANGE));
-            layout.wall_cost = WallCost::new(cost).filter(|_| !by_level);
-        });
-    });
-    let is_selected =
-        |placed: &&mut Placed| editor.toolbox.selection.len() == 1 && editor.toolbox.selection.contains(&placed.at);
-    if let Some(placed) = layout.buildings.iter_mut().find(is_selected).filter(|it| rules[it.kind].trap().is_none()) {
-        theme::section(ui, &format!("Garrison of the {}", rules[placed.kind].label.noun()));
-        squads::garrison(ui, &mut placed.garrison, &rules);
-    }
-    theme::section(ui, "Army");
-    squads::army(ui, &mut layout.army, &rules);
-    if (size, border) != (old.size, old.border) {
-        match layout.resized(size, border, &rules) {
-            Ok(resized) => layout = resized,
-            Err(_) => io.outbox.say("Something would be left in the border or off the map: move it first"),
-        }
-    }
-    let widget = ui.ctx().dragged_id().or(ui.memory(|memory| memory.focused()));
-    let continuing = widget.is_some_and(|id| editor.inspector.last_edit == Some((id, editor.document.revision())));
-    if editor.document.change(layout, continuing) {
-        editor.inspector.last_edit = widget.map(|id| (id, editor.document.revision()));
-    }
-    if !news.warnings.is_empty() {
-        theme::section(ui, "Warnings");
-        news.warnings.iter().take(12).for_each(|warning| _ = ui.label(format!("• {warning}")));
-    }
-}
-
-/// Laying out megabytes of text in every frame would freeze the window, so such a text is only shown in part.
-fn text_box(ui: &mut Ui, text: &mut String, rows: usize) {
-    if text.len() > LONGEST_EDITED {
-        ui.add(Label::new(shown(text, MAX_TITLE)).truncate()).on_hover_text("Too long to edit here");
-        return;
-    }
-    let editor = if rows == 1 { TextEdit::singleline(text) } else { TextEdit::multiline(text).desired_rows(rows) };
-    ui.add(editor.desired_width(f32::INFINITY));
 }
 
 fn fields_tab(ui: &mut Ui, editor: &mut Editor, io: &mut EditorIo) {

@@ -7,11 +7,13 @@ mod derived;
 mod files;
 mod findings;
 mod inspector;
+mod level_tab;
 mod palette;
+mod solution;
 mod squads;
 mod toolbox;
 
-use std::{path::PathBuf, sync::Arc};
+use std::path::PathBuf;
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_egui::EguiPrimaryContextPass;
@@ -19,20 +21,24 @@ use bevy_egui::EguiPrimaryContextPass;
 pub use self::commands::Command;
 use self::{analyst::Analyst, derived::Derived, files::Files, inspector::Inspector, toolbox::Toolbox};
 use super::{
-    hud::{Backdrop, Gestures, Paint, RootUi, WindowTitle, theme},
+    hud::{Backdrop, Clipboard, Gestures, Paint, RootUi, WindowTitle, theme},
     messages::{Background, Go, Menu, Navigation, Outbox, Screen, Trip},
     overlay::{Layers, Overlay},
     scene::{Art, View},
-    storage::{DataFolder, LoadedRules, RulesChanged},
+    storage::{DataFolder, LoadedRules, RulesChanged, SavedProgress},
 };
 use crate::{
     level::{Document, MAX_TITLE, campaign},
+    progress::{EditorSettings, Settings},
     source::{Error, shown},
 };
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(PreUpdate, (keep_work.in_set(Navigation::Object), open_or_close.in_set(Navigation::Load)))
-        .add_systems(Update, follow_files.run_if(in_state(Screen::Editor)))
+        .add_systems(
+            Update,
+            (solution::keep_playtests, follow_files, remember_settings).chain().run_if(in_state(Screen::Editor)),
+        )
         .add_systems(OnExit(Screen::Editor), rest)
         .add_systems(EguiPrimaryContextPass, show.in_set(Paint::Screen).run_if(in_state(Screen::Editor)));
 }
@@ -54,6 +60,7 @@ pub struct Editor {
 #[derive(SystemParam)]
 pub struct EditorIo<'w> {
     outbox: Outbox<'w>,
+    clipboard: Clipboard<'w>,
     rules: Res<'w, LoadedRules>,
     folder: Res<'w, DataFolder>,
     background: Res<'w, Background>,
@@ -61,21 +68,22 @@ pub struct EditorIo<'w> {
 
 impl Editor {
     /// Opens a level file, or a copy of a shipped level. With no path, or no file at it, starts a new level.
-    fn open(path: Option<PathBuf>, io: &mut EditorIo) -> Result<Self, Error> {
-        let rules = io.rules.current()?;
+    fn open(path: Option<PathBuf>, settings: EditorSettings, io: &mut EditorIo) -> Result<Self, Error> {
         let document = match path.as_deref().and_then(campaign::named_by) {
-            Some(shipped) => Document::copy_of(&shipped, &rules)?,
-            None => Document::open(path.clone(), &rules)?,
+            Some(shipped) => Document::copy_of(&shipped, &*io.rules)?,
+            None => Document::open(path.clone(), &*io.rules)?,
         };
+        let mut view = View::default();
+        view.flat = settings.top_down;
         Ok(Self {
             files: Files::new(&document, path.as_deref(), io),
             document,
             toolbox: Toolbox::default(),
             inspector: Inspector::default(),
-            view: View::default(),
+            view,
             overlay: Overlay::new(Layers::NONE),
             derived: None,
-            analyst: Analyst::default(),
+            analyst: Analyst::new(settings.analyses),
         })
     }
 }
@@ -97,7 +105,13 @@ fn keep_work(mut trip: ResMut<Trip>, mut editor: If<ResMut<Editor>>) {
     }
 }
 
-fn open_or_close(mut commands: Commands, mut trip: ResMut<Trip>, editor: Option<Res<Editor>>, mut io: EditorIo) {
+fn open_or_close(
+    mut commands: Commands,
+    mut trip: ResMut<Trip>,
+    editor: Option<Res<Editor>>,
+    progress: Res<SavedProgress>,
+    mut io: EditorIo,
+) {
     let Some(destination) = trip.to.clone() else { return };
     if !waits_behind(&destination) && !matches!(destination, Go::Quit) {
         commands.remove_resource::<Editor>();
@@ -105,7 +119,8 @@ fn open_or_close(mut commands: Commands, mut trip: ResMut<Trip>, editor: Option<
     match destination {
         Go::Back(_) if editor.is_some() => trip.outcome = Some(Ok(Screen::Editor)),
         Go::Edit(path) => {
-            let opened = Editor::open(path, &mut io).map(|editor| commands.insert_resource(editor));
+            let opened =
+                Editor::open(path, progress.settings().editor, &mut io).map(|editor| commands.insert_resource(editor));
             trip.outcome = Some(opened.map(|()| Screen::Editor));
         }
         _ => {}
@@ -114,12 +129,14 @@ fn open_or_close(mut commands: Commands, mut trip: ResMut<Trip>, editor: Option<
 
 fn follow_files(mut editor: ResMut<Editor>, mut rules_changes: MessageReader<RulesChanged>, mut io: EditorIo) {
     let Editor { files, document, toolbox, .. } = &mut *editor;
-    let rules = document.rules().clone();
     files.follow(document, rules_changes.read().count() > 0, &mut io);
-    if !Arc::ptr_eq(&rules, document.rules()) {
-        // What is in hand names kinds by their place in the old rules.
-        *toolbox = Toolbox::default();
-    }
+    toolbox.follow_rules(document);
+}
+
+fn remember_settings(editor: Res<Editor>, mut progress: ResMut<SavedProgress>) {
+    let editor = EditorSettings { top_down: editor.view.flat, analyses: editor.analyst.is_on };
+    let settings = Settings { editor, ..progress.settings() };
+    progress.set_settings(settings);
 }
 
 /// Leaves the processor to the playtest.
@@ -142,10 +159,12 @@ fn show(
     commands::toolbar(&mut ui, editor, &mut io);
     palette::panel(&mut ui, editor, &mut art, &mut io);
     inspector::panel(&mut ui, editor, &mut io);
+    editor.toolbox.follow_rules(&editor.document);
     canvas::status_bar(&mut ui, editor);
     let gestures = Gestures::of_rest(&mut ui);
     canvas::show(&ui, &gestures, editor, &mut art, &mut io);
     editor.files.show(&ctx, editor.view.rect, &mut editor.document, &mut io);
+    canvas::banner(&ctx, editor);
     editor.analyst.follow(&editor.document, io.rules.wall_cost, &io.background);
 
     let document = &editor.document;

@@ -7,9 +7,12 @@ use super::{
     commands::{Command, SYMMETRIES},
     toolbox::Tool,
 };
-use crate::game::{
-    hud::{theme, widgets},
-    scene::Art,
+use crate::{
+    game::{
+        hud::{theme, widgets},
+        scene::Art,
+    },
+    lattice::Obstacle,
 };
 
 const TILE: Vec2 = vec2(58.0, 58.0);
@@ -34,10 +37,23 @@ pub(super) fn panel(ui: &mut Ui, editor: &mut Editor, art: &mut Art, io: &mut Ed
                 &[
                     (Tool::Select, "Select", "Q: click, drag a box, or drag what is selected"),
                     (Tool::Erase, "Erase", "E"),
+                    (Tool::Zone, "Zone", "Z: drag a box to which deployment is limited"),
                 ],
             );
-            theme::section(ui, "Walls");
+            let mut obstacle = editor.toolbox.obstacle;
+            ui.columns(3, |columns| {
+                let choices = [(None, "Wall"), (Some(Obstacle::Rock), "Rock"), (Some(Obstacle::Water), "Water")];
+                for (ui, (choice, name)) in columns.iter_mut().zip(choices) {
+                    let button = Button::selectable(obstacle == choice, name);
+                    if ui.add_sized([ui.available_width(), 24.0], button).on_hover_text("T").clicked() {
+                        obstacle = choice;
+                    }
+                }
+            });
             tools(ui, &[(Tool::Brush, "Brush", "B"), (Tool::Line, "Line", "L"), (Tool::Rectangle, "Rect", "O")]);
+            if obstacle != editor.toolbox.obstacle {
+                command = Some(Command::DrawIn(obstacle));
+            }
             ui.add_space(4.0);
             let mut grade = editor.toolbox.grade;
             if widgets::grade_picker(ui, &mut grade) {
@@ -46,7 +62,7 @@ pub(super) fn panel(ui: &mut Ui, editor: &mut Editor, art: &mut Art, io: &mut Ed
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = 2.0;
                 ui.spacing_mut().button_padding.x = 5.0;
-                ui.label("Mirror ").on_hover_text("M: draws and erases on both sides of the map's middle");
+                ui.label("Mirror ").on_hover_text("M: draws, moves and erases on both sides of the map's middle");
                 SYMMETRIES
                     .into_iter()
                     .for_each(|(symmetry, name)| _ = ui.selectable_value(&mut editor.toolbox.symmetry, symmetry, name));

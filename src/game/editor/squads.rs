@@ -1,14 +1,16 @@
-//! Editing the army and a building's garrison.
+//! Editing the army, the roster and a building's garrison.
 
 use bevy_egui::egui::*;
 
 use crate::{
-    level::{Garrison, Guards, MAX_SPELLS, MAX_TROOPS, Squad},
+    level::{Garrison, Guards, MAX_SPELLS, MAX_TROOPS, Recruit, Squad},
     rules::{Grade, Rules, Unit},
 };
 
 /// The most rows of a list that are shown.
-const MOST_ROWS: usize = 100;
+pub(super) const MOST_ROWS: usize = 100;
+
+type Room<'a> = dyn Fn(&[Squad], Unit) -> u32 + 'a;
 
 fn total(squads: &[Squad], is_counted: impl Fn(Unit) -> bool) -> u32 {
     squads.iter().filter(|squad| is_counted(squad.unit)).map(|squad| squad.count).sum()
@@ -23,7 +25,7 @@ pub(super) fn army(ui: &mut Ui, army: &mut Vec<Squad>, rules: &Rules) {
             if rules[kind].ability.is_some() { room.min(u32::from(total(army, |it| it == unit) == 0)) } else { room }
         }
     };
-    rows(ui, "army", army, rules, room);
+    rows(ui, "army", army, rules, Some(&room));
     let choices = rules.unit_names().map(|(_, unit)| unit);
     recruit(ui, "Add a troop or spell", army, rules, choices, room);
 }
@@ -32,7 +34,7 @@ pub(super) fn garrison(ui: &mut Ui, garrison: &mut Garrison, rules: &Rules) {
     let squad = |Guards { kind, grade, count }| Squad { unit: Unit::Troop(kind), grade, count: count.into() };
     let mut squads: Vec<_> = garrison.iter().map(squad).collect();
     let room = |squads: &[Squad], _| u32::from(Garrison::MAX_TROOPS) - total(squads, |_| true);
-    rows(ui, "garrison", &mut squads, rules, room);
+    rows(ui, "garrison", &mut squads, rules, Some(&room));
     if squads.len() < Garrison::MAX_ENTRIES {
         recruit(ui, "Add defenders", &mut squads, rules, rules.troops().map(|(kind, _)| Unit::Troop(kind)), room);
     }
@@ -43,16 +45,25 @@ pub(super) fn garrison(ui: &mut Ui, garrison: &mut Garrison, rules: &Rules) {
     *garrison = squads.into_iter().filter_map(guards).collect();
 }
 
-/// `room` says how many more of a kind the list may hold.
-fn rows(ui: &mut Ui, name: &str, squads: &mut Vec<Squad>, rules: &Rules, room: impl Fn(&[Squad], Unit) -> u32) {
+pub(super) fn roster(ui: &mut Ui, roster: &mut Vec<Recruit>, rules: &Rules) {
+    let mut squads: Vec<_> = roster.iter().map(|recruit| recruit.times(1)).collect();
+    rows(ui, "roster", &mut squads, rules, None);
+    recruit(ui, "Offer another kind", &mut squads, rules, rules.unit_names().map(|(_, unit)| unit), |_, _| 1);
+    *roster = squads.into_iter().map(|Squad { unit, grade, .. }| Recruit { unit, grade }).collect();
+}
+
+/// `room` says how many more of a kind the list may hold. Without it, the list has no counts.
+fn rows(ui: &mut Ui, name: &str, squads: &mut Vec<Squad>, rules: &Rules, room: Option<&Room<'_>>) {
     let mut removed = None;
     Grid::new(name).max_col_width(110.0).show(ui, |ui| {
         for index in 0..squads.len().min(MOST_ROWS) {
-            let most = squads[index].count + room(squads, squads[index].unit);
+            let most = room.map(|room| squads[index].count + room(squads, squads[index].unit));
             let squad = &mut squads[index];
             let mut level = squad.grade.number();
             ui.label(rules[squad.unit].title());
-            ui.add(DragValue::new(&mut squad.count).range(0..=most).prefix("×").speed(0.3));
+            if let Some(most) = most {
+                ui.add(DragValue::new(&mut squad.count).range(0..=most).prefix("×").speed(0.3));
+            }
             ui.add(DragValue::new(&mut level).range(1..=5).prefix("level ").speed(0.03));
             squad.grade = Grade::clamped(level);
             if ui.small_button("×").on_hover_text("Remove").clicked() {

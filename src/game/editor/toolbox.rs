@@ -1,10 +1,12 @@
 //! The editor's tools: what a press, a drag and a release do to the layout.
 
+use std::sync::Arc;
+
 use crate::{
     game::scene::Place,
-    lattice::{Tile, TileBox},
+    lattice::{Obstacle, Tile, TileBox},
     level::{Clip, Document, Layout, Misfit, Placed, Selection, Symmetry, Turn},
-    rules::{BuildingKind, Grade},
+    rules::{BuildingKind, Grade, Rules},
 };
 
 #[derive(Clone, Default, PartialEq)]
@@ -17,6 +19,15 @@ pub enum Tool {
     Rectangle,
     Build(BuildingKind),
     Paste(Clip),
+    /// Drags out a box to deploy in.
+    Zone,
+}
+
+impl Tool {
+    /// Whether it lays walls or obstacles.
+    pub fn draws(&self) -> bool {
+        matches!(self, Self::Brush | Self::Line | Self::Rectangle)
+    }
 }
 
 /// A press that has not been released yet.
@@ -35,9 +46,12 @@ struct Drag {
 pub(super) struct Toolbox {
     pub tool: Tool,
     pub grade: Grade,
+    /// What is drawn in place of walls.
+    pub obstacle: Option<Obstacle>,
     pub symmetry: Symmetry,
     pub selection: Selection,
-    clipboard: Clip,
+    /// The rules by whose lists the tool names its kinds.
+    rules: Option<Arc<Rules>>,
     drag: Option<Drag>,
 }
 
@@ -45,6 +59,8 @@ pub(super) struct Toolbox {
 pub(super) struct Ghost {
     pub clip: Clip,
     pub outcome: Result<Layout, Misfit>,
+    /// The pieces in hand, without their mirror images.
+    held: Selection,
 }
 
 impl Toolbox {
@@ -52,10 +68,23 @@ impl Toolbox {
         self.drag.is_some()
     }
 
-    /// The box being dragged out to select with.
+    /// Puts down what is in hand if the document's rules have changed.
+    pub fn follow_rules(&mut self, document: &Document) {
+        if self.rules.replace(document.rules().clone()).is_some_and(|old| !Arc::ptr_eq(&old, document.rules())) {
+            self.tool = Tool::Select;
+            self.drag = None;
+        }
+    }
+
+    /// Wall, rock and water, in turn.
+    pub fn next_obstacle(&self) -> Option<Obstacle> {
+        Obstacle::ALL.into_iter().find(|&kind| Some(kind) > self.obstacle)
+    }
+
+    /// The box being dragged out, to select with or for a zone.
     pub fn marquee(&self) -> Option<TileBox> {
         self.drag
-            .filter(|drag| self.tool == Tool::Select && !drag.carries)
+            .filter(|drag| self.tool == Tool::Zone || (self.tool == Tool::Select && !drag.carries))
             .map(|drag| TileBox::spanning(drag.from, drag.to))
     }
 
@@ -72,9 +101,9 @@ impl Toolbox {
         let rules = document.rules();
         let tile = at.tile();
         let from = self.drag.map_or(tile, |drag| drag.from);
-        let walls = |tiles: Vec<Tile>| Clip {
-            buildings: Vec::new(),
-            walls: tiles.into_iter().map(|it| (it, self.grade)).collect(),
+        let stroke = |tiles: Vec<Tile>| match self.obstacle {
+            Some(kind) => Clip { obstacles: tiles.into_iter().map(|it| (it, kind)).collect(), ..Clip::default() },
+            None => Clip { walls: tiles.into_iter().map(|it| (it, self.grade)).collect(), ..Clip::default() },
         };
         // A box of tiles goes down with its middle under the pointer.
         let corner = |width: i32, height: i32| at.offset(1.0 - width as f32, 1.0 - height as f32).tile();
@@ -82,18 +111,24 @@ impl Toolbox {
             Tool::Select => {
                 self.drag.filter(|drag| drag.carries && drag.from != tile)?;
                 let clip = layout.copy(&self.selection).mapped(rules, |it| it.offset(tile.x - from.x, tile.y - from.y));
-                return Some(Ghost { outcome: layout.replaced(&self.selection, &clip, rules), clip });
+                let (replaced, all) = layout.with_twins(&self.selection, &clip, self.symmetry, rules);
+                return Some(Ghost {
+                    outcome: layout.replaced(&replaced, &all, rules),
+                    clip: all,
+                    held: clip.selection(),
+                });
             }
-            Tool::Erase => return None,
-            Tool::Brush => walls(staircase(self.drag.map_or(tile, |drag| drag.to), tile)),
+            Tool::Erase | Tool::Zone => return None,
+            Tool::Brush => stroke(staircase(self.drag.map_or(tile, |drag| drag.to), tile)),
             Tool::Line if (tile.x - from.x).abs() >= (tile.y - from.y).abs() => {
-                walls(staircase(from, Tile::new(tile.x, from.y)))
+                stroke(staircase(from, Tile::new(tile.x, from.y)))
             }
-            Tool::Line => walls(staircase(from, Tile::new(from.x, tile.y))),
-            Tool::Rectangle => walls(TileBox::spanning(from, tile).outline().collect()),
+            Tool::Line => stroke(staircase(from, Tile::new(from.x, tile.y))),
+            Tool::Rectangle if self.obstacle.is_some() => stroke(TileBox::spanning(from, tile).iter().collect()),
+            Tool::Rectangle => stroke(TileBox::spanning(from, tile).outline().collect()),
             &Tool::Build(kind) => Clip {
                 buildings: vec![Placed::new(kind, corner(rules[kind].size, rules[kind].size), self.grade)],
-                walls: Vec::new(),
+                ..Clip::default()
             },
             Tool::Paste(clip) => {
                 let TileBox { min, max } = clip.extent(rules)?;
@@ -101,16 +136,17 @@ impl Toolbox {
                 clip.mapped(rules, |it| it.offset(to.x - min.x, to.y - min.y))
             }
         };
+        let held = clip.selection();
         let mut clip = clip.mirrored(self.symmetry, layout.size, rules);
-        if matches!(self.tool, Tool::Brush | Tool::Line | Tool::Rectangle) {
+        if self.tool.draws() {
             let mut trimmed = clip.clone();
-            layout.trim_walls(&mut trimmed, rules);
+            layout.trim_stroke(&mut trimmed, rules);
             // With nothing left, the untrimmed stroke shows why.
             if !trimmed.is_empty() {
                 clip = trimmed;
             }
         }
-        Some(Ghost { outcome: layout.replaced(&Selection::new(), &clip, rules), clip })
+        Some(Ghost { outcome: layout.replaced(&Selection::new(), &clip, rules), clip, held })
     }
 
     pub fn press(&mut self, at: Place, adds: bool, document: &mut Document) -> Result<(), Misfit> {
@@ -137,8 +173,8 @@ impl Toolbox {
             Tool::Brush => _ = self.put_down(at, document),
             Tool::Erase => {
                 let stroke = Clip {
-                    buildings: Vec::new(),
                     walls: staircase(drag.to, at.tile()).into_iter().map(|it| (it, self.grade)).collect(),
+                    ..Clip::default()
                 };
                 let mut layout = Layout::clone(document.layout());
                 for area in stroke.mirrored(self.symmetry, layout.size, &rules).areas(&rules) {
@@ -156,6 +192,13 @@ impl Toolbox {
     pub fn release(&mut self, at: Place, document: &mut Document) -> Result<(), Misfit> {
         self.drag_to(at, document);
         let outcome = match (self.marquee(), &self.tool) {
+            (Some(area), Tool::Zone) => {
+                let mut layout = Layout::clone(document.layout());
+                let map = layout.size.tiles();
+                layout.deploy.extend(area.meets(map).then(|| area.within(map)));
+                self.commit(layout, document);
+                Ok(())
+            }
             (Some(area), _) => {
                 self.selection.extend(document.layout().select(area, document.rules()));
                 Ok(())
@@ -168,11 +211,11 @@ impl Toolbox {
     }
 
     fn put_down(&mut self, at: Place, document: &mut Document) -> Result<(), Misfit> {
-        let Some(Ghost { clip, outcome }) = self.ghost(at, document) else { return Ok(()) };
+        let Some(Ghost { held, outcome, .. }) = self.ghost(at, document) else { return Ok(()) };
         self.commit(outcome?, document);
         if matches!(self.tool, Tool::Select | Tool::Paste(_)) {
             self.tool = Tool::Select;
-            self.selection = clip.selection();
+            self.selection = held;
             self.drag = None;
         }
         Ok(())
@@ -192,7 +235,8 @@ impl Toolbox {
             return Ok(());
         }
         let clip = change(document.layout().copy(&self.selection));
-        document.change(document.layout().replaced(&self.selection, &clip, document.rules())?, false);
+        let (replaced, all) = document.layout().with_twins(&self.selection, &clip, self.symmetry, document.rules());
+        document.change(document.layout().replaced(&replaced, &all, document.rules())?, false);
         self.selection = clip.selection();
         Ok(())
     }
@@ -210,22 +254,20 @@ impl Toolbox {
         self.reshape(document, |clip| clip.regraded(-4).regraded(grade.number() - 1))
     }
 
-    pub fn copy(&mut self, document: &Document) {
-        if !self.selection.is_empty() {
-            self.clipboard = document.layout().copy(&self.selection);
-        }
+    /// The selection and its mirror images.
+    pub fn twins(&self, document: &Document) -> Selection {
+        let layout = document.layout();
+        layout.with_twins(&self.selection, &layout.copy(&self.selection), self.symmetry, document.rules()).0
     }
 
-    pub fn paste(&mut self) {
-        if !self.clipboard.is_empty() {
-            self.tool = Tool::Paste(self.clipboard.clone());
-        }
-    }
-
-    pub fn delete(&mut self, document: &mut Document) {
+    /// Deletes the selection and its mirror images, and returns what was selected.
+    pub fn delete(&mut self, document: &mut Document) -> Clip {
         let mut layout = Layout::clone(document.layout());
-        layout.delete(&std::mem::take(&mut self.selection));
+        let selected = layout.copy(&self.selection);
+        layout.delete(&self.twins(document));
+        self.selection.clear();
         document.change(layout, false);
+        selected
     }
 }
 

@@ -27,11 +27,7 @@ struct Shown {
 impl Shown {
     fn add(&mut self, notice: &Notice) {
         match notice {
-            Notice::Passing(message) => {
-                let mut letters = message.chars();
-                let capitalised = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
-                self.passing = Some((capitalised, Instant::now()));
-            }
+            Notice::Passing(message) => self.passing = Some((theme::sentence(message), Instant::now())),
             Notice::Error(error) if self.errors.contains(&error.to_string()) => {}
             Notice::Error(error) => self.errors.push(error.to_string()),
         }

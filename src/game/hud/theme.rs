@@ -137,6 +137,12 @@ pub fn error_text_within(ui: &mut Ui, text: &str, height: f32) {
     });
 }
 
+/// A message with its first letter as a capital.
+pub fn sentence(message: &str) -> String {
+    let mut letters = message.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 /// A section's title within a panel.
 pub fn section(ui: &mut Ui, title: &str) {
     ui.add_space(4.0);

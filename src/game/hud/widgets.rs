@@ -49,17 +49,18 @@ impl<T> Default for Picker<T> {
 impl<T> Picker<T> {
     /// Asks for a file to read, or with a suggested name for one to write. Replacing a file has to be confirmed.
     pub fn ask(&mut self, purpose: T, title: &str, suggested: Option<&str>) {
-        let dialog = FileDialog::new()
-            .title(title)
-            .as_modal(true)
-            .anchor(Align2::CENTER_CENTER, Vec2::ZERO)
-            .default_size([720.0, 400.0]);
-        let mut dialog = dialog.default_file_name(suggested.unwrap_or_default());
+        let mut dialog = file_dialog(title).default_file_name(suggested.unwrap_or_default());
         if suggested.is_some() {
             dialog.save_file()
         } else {
             dialog.pick_file()
         }
+        self.open = Some((Box::new(dialog), purpose));
+    }
+
+    pub fn ask_for_folder(&mut self, purpose: T, title: &str) {
+        let mut dialog = file_dialog(title);
+        dialog.pick_directory();
         self.open = Some((Box::new(dialog), purpose));
     }
 
@@ -74,4 +75,8 @@ impl<T> Picker<T> {
         let (mut dialog, purpose) = self.open.take_if(|(dialog, _)| *dialog.state() != DialogState::Open)?;
         Some((purpose, dialog.take_picked()?))
     }
+}
+
+fn file_dialog(title: &str) -> FileDialog {
+    FileDialog::new().title(title).as_modal(true).anchor(Align2::CENTER_CENTER, Vec2::ZERO).default_size([720.0, 400.0])
 }

@@ -1,45 +1,47 @@
 //! The title screen.
 
-use bevy::prelude::{Local, Res, ResMut};
-use bevy_egui::egui::*;
+use std::sync::Arc;
 
-use super::Gallery;
-use crate::game::{
-    hud::{
-        RootUi, pressed,
-        theme::{self, Tone},
-        widgets::Picker,
+use bevy::prelude::{App, IntoScheduleConfigs, Local, Res, ResMut, in_state};
+use bevy_egui::{EguiPrimaryContextPass, egui::*};
+
+use super::showpiece::Showpiece;
+use crate::{
+    game::{
+        hud::{
+            Paint, RootUi, pressed,
+            theme::{self, Tone},
+            widgets::Picker,
+        },
+        messages::{Go, LevelChoice, Menu, Outbox, RaidRequest, Screen},
+        scene::Art,
+        storage::{LoadedRules, SavedProgress},
     },
-    messages::{Go, LevelChoice, Menu, Outbox, RaidRequest},
-    scene::{Art, View},
-    storage::{LoadedRules, SavedProgress},
+    level::Campaign,
 };
 
 const WIDTH: f32 = 300.0;
 
-pub(super) fn show(
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(EguiPrimaryContextPass, show.in_set(Paint::Screen).run_if(in_state(Screen::Menu(Menu::Title))));
+}
+
+fn show(
     ui: Res<RootUi>,
     progress: Res<SavedProgress>,
     rules: Res<LoadedRules>,
     mut art: ResMut<Art>,
     mut outbox: Outbox,
-    mut gallery: ResMut<Gallery>,
+    mut showpiece: Local<Option<Showpiece>>,
     mut picker: Local<Picker<()>>,
 ) {
     let ctx = ui.ctx();
     let window = ui.max_rect();
-    let exhibits = gallery.exhibits(ctx);
-    if let Some(last) = exhibits.last() {
-        let mut view = View::showing(window, last.level.layout.size, 1.45);
-        view.rect.max.x += window.width() * 0.36;
-        last.draw(ui.painter(), view, &mut art);
-    }
-    let next = exhibits
-        .iter()
-        .find(|it| it.stars(&progress) == 0)
-        .or(exhibits.iter().find(|it| it.stars(&progress) < 3))
-        .or(exhibits.last());
-    let won = exhibits.iter().filter(|it| it.stars(&progress) > 0).count();
+    showpiece.get_or_insert_with(|| Showpiece::new(ctx)).draw(&ui, &mut art);
+    let campaign = Arc::new(Campaign::shipped());
+    let stars: Vec<_> = campaign.levels.iter().map(|it| progress.stars(&it.key)).collect();
+    let next = stars.iter().position(|&it| it == 0).or(stars.iter().position(|&it| it < 3)).unwrap_or(stars.len() - 1);
+    let won = stars.iter().filter(|&&it| it > 0).count();
     let middle = pos2(window.left() + (window.width() * 0.2).max(WIDTH * 0.78), window.center().y);
     let logo = art.built_in("logo").pose("body");
     art.paint(ui.painter(), logo, middle - vec2(0.0, 222.0), 0.5, Color32::WHITE);
@@ -48,37 +50,37 @@ pub(super) fn show(
         theme::card().inner_margin(16).corner_radius(18).show(ui, |ui| {
             ui.spacing_mut().item_spacing = vec2(8.0, 8.0);
             let play = theme::sized_button(ui, if won == 0 { "Play" } else { "Continue" }, Tone::Go, vec2(WIDTH, 72.0));
-            if let Some(next) = next.filter(|_| play.clicked() || pressed(ctx, Key::Enter)) {
-                outbox.go(Go::Play(RaidRequest::of(LevelChoice::Campaign(next.level.source.clone()))));
+            if play.clicked() || pressed(ctx, Key::Enter) {
+                outbox.go(Go::Play(RaidRequest::of(LevelChoice::Campaign(campaign.clone(), next))));
             }
             let item =
                 |ui: &mut Ui, text, width| theme::sized_button(ui, text, Tone::Plain, vec2(width, 44.0)).clicked();
+            let pair = |ui: &mut Ui, texts: [&'static str; 2]| {
+                ui.horizontal(|ui| texts.map(|text| item(ui, text, (WIDTH - 8.0) / 2.0))).inner
+            };
             if item(ui, "Campaign", WIDTH) {
-                outbox.go(Go::Menu(Menu::Levels));
+                outbox.go(Go::Campaign(campaign.clone()));
             }
-            if item(ui, "Random raid", WIDTH) {
-                outbox.go(Go::Play(RaidRequest::of(LevelChoice::random((2 + won / 2).min(10) as u8))));
+            match pair(ui, ["Expedition", "Random raid"]) {
+                [true, _] => outbox.go(Go::Menu(Menu::Expedition)),
+                [_, true] => outbox.go(Go::Play(RaidRequest::of(LevelChoice::random((2 + won / 3).min(10) as u8)))),
+                _ => {}
             }
-            if item(ui, "Level editor", WIDTH) {
-                outbox.go(Go::Edit(None));
+            match pair(ui, ["Level editor", "Replays"]) {
+                [true, _] => outbox.go(Go::Edit(None)),
+                [_, true] => outbox.go(Go::Menu(Menu::Replays)),
+                _ => {}
             }
-            let half = (WIDTH - 8.0) / 2.0;
-            ui.horizontal(|ui| {
-                if item(ui, "Open a file", half) {
-                    picker.ask((), "Open a level or a replay", None);
-                }
-                if item(ui, "Replays", half) {
-                    outbox.go(Go::Menu(Menu::Replays));
-                }
-            });
-            ui.horizontal(|ui| {
-                if item(ui, "Help", half) {
-                    outbox.show_help();
-                }
-                if item(ui, "Quit", half) {
-                    outbox.go(Go::Quit);
-                }
-            });
+            match pair(ui, ["Open a file", "Open a folder"]) {
+                [true, _] => picker.ask((), "Open a level or a replay", None),
+                [_, true] => picker.ask_for_folder((), "Open a folder of levels"),
+                _ => {}
+            }
+            match pair(ui, ["Settings", "Quit"]) {
+                [true, _] => outbox.show_help(),
+                [_, true] => outbox.go(Go::Quit),
+                _ => {}
+            }
         })
     });
     if let Some(((), path)) = picker.show(ctx) {

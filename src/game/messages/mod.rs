@@ -11,12 +11,13 @@ pub use self::{
     navigation::{Go, LoadFailure, Menu, Navigation, Screen, Trip},
     request::{LevelChoice, RaidRequest},
 };
-use crate::source::Error;
+use crate::{progress::Feat, replay::Plan, source::Error};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<Notice>()
         .add_message::<ShowHelp>()
         .add_message::<StarsEarned>()
+        .add_message::<KeepSolution>()
         .add_plugins((background::plugin, navigation::plugin));
 }
 
@@ -38,13 +39,20 @@ pub struct ShowHelp;
 pub struct StarsEarned {
     pub level: String,
     pub stars: u8,
+    /// Given with the third.
+    pub feat: Option<Feat>,
 }
+
+/// A playtest is to become the solution of the level in the editor.
+#[derive(Message)]
+pub struct KeepSolution(pub Plan);
 
 /// The messages that any screen may send.
 #[derive(SystemParam)]
 pub struct Outbox<'w> {
     notices: MessageWriter<'w, Notice>,
     screens: MessageWriter<'w, Go>,
+    solutions: MessageWriter<'w, KeepSolution>,
     help: MessageWriter<'w, ShowHelp>,
     background: Res<'w, Background>,
 }
@@ -69,6 +77,10 @@ impl Outbox<'_> {
     /// Shows an error on the terminal only.
     pub fn log(&self, error: &Error) {
         self.background.log(error);
+    }
+
+    pub fn keep_solution(&mut self, plan: Plan) {
+        self.solutions.write(KeepSolution(plan));
     }
 
     pub fn show_help(&mut self) {

@@ -1,11 +1,15 @@
 //! Moving between screens. A screen sends [`Go`], and the screen that it names does the loading.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use bevy::{prelude::*, window::WindowCloseRequested};
 
 use super::{Background, LevelChoice, RaidRequest};
 use crate::{
+    level::Campaign,
     replay::Replay,
     source::{Error, FileKind, Source},
 };
@@ -22,6 +26,7 @@ pub enum Menu {
     Title,
     Levels,
     Replays,
+    Expedition,
 }
 
 #[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -40,6 +45,8 @@ pub enum Screen {
 #[derive(Message, Clone)]
 pub enum Go {
     Menu(Menu),
+    /// To choose one of its levels.
+    Campaign(Arc<Campaign>),
     Play(RaidRequest),
     Watch {
         replay: Box<Replay>,
@@ -48,7 +55,7 @@ pub enum Go {
     },
     /// A level to edit, or a new one.
     Edit(Option<PathBuf>),
-    /// A level or a replay, whichever the file holds.
+    /// A campaign, a level or a replay, whichever is there.
     Open(PathBuf),
     /// To the editor if that waits behind this screen, or else to the menu.
     Back(Menu),
@@ -99,6 +106,9 @@ fn plan_trip(
 }
 
 fn open(path: &Path, from: Screen) -> Result<Go, Error> {
+    if path.is_dir() {
+        return Campaign::open(path).map(|campaign| Go::Campaign(Arc::new(campaign)));
+    }
     let source = Source::read(path)?;
     Ok(if FileKind::of(source.text()) == Some(FileKind::Replay) || source.name().ends_with(Replay::SUFFIX) {
         Go::watch(Replay::parse(&source)?)

@@ -3,15 +3,15 @@
 use std::{path::PathBuf, sync::Arc};
 
 use crate::{
-    level::{DIFFICULTIES, Level, campaign},
+    level::{Campaign, DIFFICULTIES, Level, Squad, campaign::Entry},
     rules::Ticks,
-    source::Source,
 };
 
 /// Where a level comes from.
 #[derive(Clone)]
 pub enum LevelChoice {
-    Campaign(Source),
+    /// With its place in it.
+    Campaign(Arc<Campaign>, usize),
     File(PathBuf),
     Generated {
         seed: u64,
@@ -28,11 +28,15 @@ impl LevelChoice {
         Self::Generated { seed, difficulty: difficulty.min(*DIFFICULTIES.end()) }
     }
 
+    pub fn entry(&self) -> Option<&Entry> {
+        if let Self::Campaign(campaign, place) = self { campaign.levels.get(*place) } else { None }
+    }
+
     /// What to play after winning this.
     pub fn next(&self) -> Option<Self> {
         match self {
-            Self::Campaign(this) => {
-                campaign::levels().into_iter().find(|it| it.name() > this.name()).map(Self::Campaign)
+            Self::Campaign(campaign, place) => {
+                (place + 1 < campaign.levels.len()).then(|| Self::Campaign(campaign.clone(), place + 1))
             }
             Self::Generated { difficulty, .. } => Some(Self::random(difficulty + 1)),
             Self::File(_) | Self::Draft(_) => None,
@@ -44,6 +48,8 @@ impl LevelChoice {
 #[derive(Clone)]
 pub struct RaidRequest {
     pub level: LevelChoice,
+    /// What the player has chosen, on a level with `housing`.
+    pub army: Option<Vec<Squad>>,
     pub plan: Option<PathBuf>,
     pub seed: u64,
     /// Whether the debugger starts open.
@@ -54,18 +60,22 @@ pub struct RaidRequest {
 
 impl RaidRequest {
     pub fn of(level: LevelChoice) -> Self {
-        Self { level, plan: None, seed: 0, overlay: false, posed_at: None }
+        Self { level, army: None, plan: None, seed: 0, overlay: false, posed_at: None }
     }
 
     /// The files that it is read from, the rules aside.
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        let level = if let LevelChoice::File(path) = &self.level { Some(path) } else { None };
+        let level = if let LevelChoice::File(path) = &self.level {
+            Some(path)
+        } else {
+            self.level.entry().and_then(Entry::path)
+        };
         level.into_iter().chain(&self.plan)
     }
 
     /// The name that its stars are kept under, if it is on a campaign level.
     pub fn campaign_key(&self) -> Option<&str> {
-        if let LevelChoice::Campaign(level) = &self.level { Some(campaign::key(level)) } else { None }
+        self.level.entry().map(|entry| entry.key.as_str())
     }
 
     pub fn is_playtest(&self) -> bool {

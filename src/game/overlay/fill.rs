@@ -101,7 +101,7 @@ pub fn colours(
         *colour = match lookup.terrain.ground(point) {
             _ if made.wave.zip(distance).is_some_and(|(front, distance)| distance > front) => UNREACHED,
             Ground::Wall(_) if layers.obstacles => rgb(WALL),
-            Ground::Body(_) if layers.obstacles => {
+            Ground::Body(_) | Ground::Obstacle if layers.obstacles => {
                 colour.lerp_to_gamma(rgb(BODY), if distance.is_some() { 0.3 } else { 0.75 })
             }
             _ if layers.goals && distance == Some(0) => {

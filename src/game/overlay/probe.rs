@@ -50,6 +50,7 @@ impl Overlay {
         let ground = match lookup.terrain.ground(point) {
             Ground::Open => "open".into(),
             Ground::Body(_) => "body".into(),
+            Ground::Obstacle => "rock or water".into(),
             Ground::Bridged => "wall under a jump".into(),
             Ground::Wall(cost) => format!("wall of cost {cost}"),
         };

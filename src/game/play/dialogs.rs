@@ -113,10 +113,18 @@ fn result(ui: &mut Ui, playback: &Playback, afterglow: f32, retry: RaidRequest, 
             Some(Ending::OutOfTime) => "Time ran out.",
             Some(Ending::OutOfTroops) => "No troop that can fight is left.",
             Some(Ending::Surrendered) => "You surrendered.",
+            Some(Ending::CutOff) => "Your troops cannot reach what is left.",
             _ => "Not a building stands.",
         });
     });
     ui.add_space(10.0);
+    if playback.is_playtest()
+        && playback.stars() == 3
+        && theme::sized_button(ui, "Keep as the solution", Tone::Go, vec2(width, 44.0)).clicked()
+    {
+        Replay::of(raid).to_plan().map(|plan| outbox.keep_solution(plan)).unwrap_or_else(|error| outbox.error(error));
+        outbox.go(way_back(playback));
+    }
     ui.horizontal(|ui| {
         let item = |ui: &mut Ui, text, tone, key| {
             theme::sized_button(ui, text, tone, vec2(120.0, 44.0)).clicked() || theme::answered(ui, key)

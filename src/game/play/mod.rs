@@ -57,7 +57,7 @@ fn reset<R: Resource<Mutability = bevy::ecs::component::Mutable> + Default>(
 /// To the editor if that started the raid, or else to the menu that it came from.
 fn way_back(playback: &Playback) -> Go {
     Go::Back(match playback.request().map(|request| &request.level) {
-        Some(LevelChoice::Campaign(_)) => Menu::Levels,
+        Some(LevelChoice::Campaign(..)) => Menu::Levels,
         Some(_) => Menu::Title,
         None => Menu::Replays,
     })

@@ -11,7 +11,7 @@ use crate::{
         playback::Playback,
         scene::View,
     },
-    lattice::Point,
+    lattice::{Ban, Point},
     level::Squad,
     raid::{Order, Refusal},
     rules::Unit,
@@ -118,9 +118,13 @@ impl Hand {
         let outcome = playback.give(Order::Deploy(Squad { count: 1, ..card }, point));
         match outcome {
             Ok(()) => self.last_drop = Some(point),
-            Err(Refusal::Forbidden(_)) => {
+            Err(Refusal::Forbidden(_, ban)) => {
                 self.refused_at = Some(now);
-                outbox.say("Too close to the base: deploy outside the red zone");
+                outbox.say(match ban {
+                    Ban::NearBase => "Too close to the base: deploy outside the line",
+                    Ban::OnObstacle => "Troops cannot land on rock or water",
+                    Ban::OutsideBoxes => "Here troops can land only on the bright ground",
+                });
             }
             Err(_) if card.count > 0 => outbox.say("The plan deploys the rest of those"),
             Err(_) => outbox.say("None of those are left: pick another card"),

@@ -12,9 +12,10 @@ use crate::{
             RootUi,
             theme::{self, Tone},
         },
-        messages::Outbox,
+        messages::{LevelChoice, Outbox},
         playback::{Playback, RaidEvent, RaidFiles, SPEEDS},
         scene::{Art, View, icons},
+        storage::SavedProgress,
     },
     lattice::Point,
     raid::Event,
@@ -49,6 +50,7 @@ pub(super) fn show(
     view: Res<MapView>,
     files: Res<RaidFiles>,
     hand: Res<Hand>,
+    progress: Res<SavedProgress>,
     latest_star: Res<LatestStar>,
     mut playback: ResMut<Playback>,
     mut debugger: ResMut<Debugger>,
@@ -57,6 +59,7 @@ pub(super) fn show(
     mut outbox: Outbox,
 ) {
     let ctx = ui.ctx();
+    let teaches = is_first_raid(&playback, &progress);
     let room = view.rect.shrink(8.0);
     let float = |name: &str, pivot: Align2, down: f32| {
         Area::new(Id::new(name)).pivot(pivot).fixed_pos(pivot.pos_in_rect(&room) + vec2(0.0, down))
@@ -73,7 +76,7 @@ pub(super) fn show(
                 theme::error_text(ui, &error.to_string());
             })
         });
-    } else if let Some((advice, colour)) = advice(&playback, &hand, debugger.is_open) {
+    } else if let Some((advice, colour)) = advice(&playback, &hand, debugger.is_open, teaches) {
         let is_wide = room.width() > 1_000.0;
         float("advice", Align2::CENTER_TOP, if is_wide { 0.0 } else { 84.0 }).interactable(false).show(ctx, |ui| {
             let width = (room.width() - if is_wide { 620.0 } else { 60.0 }).clamp(60.0, 520.0);
@@ -81,7 +84,7 @@ pub(super) fn show(
             theme::card().show(ui, |ui| ui.label(text))
         });
     }
-    if !debugger.is_open && cards::in_hand(&playback, &hand).is_some() {
+    if teaches && !debugger.is_open && cards::in_hand(&playback, &hand).is_some() {
         guide(ctx, &playback, &view, &mut art);
     }
 }
@@ -154,8 +157,9 @@ fn buttons(
     dialogs.shows_menu |= text_button(ui, "Menu", 62.0, Tone::Plain, "Surrender, retry or leave (Esc)");
 }
 
-fn is_first_raid(playback: &Playback) -> bool {
-    playback.request().and_then(|request| request.campaign_key()) == Some("first-raid")
+/// Whether to teach the controls: on a campaign's first level, to a player who has won nothing yet.
+fn is_first_raid(playback: &Playback, progress: &SavedProgress) -> bool {
+    progress.is_new_player() && playback.request().is_some_and(|it| matches!(it.level, LevelChoice::Campaign(_, 0)))
 }
 
 fn has_orders(playback: &Playback) -> bool {
@@ -163,7 +167,7 @@ fn has_orders(playback: &Playback) -> bool {
     !done.is_empty() || !to_come.is_empty()
 }
 
-fn advice(playback: &Playback, hand: &Hand, is_debugging: bool) -> Option<(String, Color32)> {
+fn advice(playback: &Playback, hand: &Hand, is_debugging: bool, teaches: bool) -> Option<(String, Color32)> {
     let raid = playback.raid();
     if playback.request().is_none() {
         let divergence = playback.divergence()?;
@@ -175,12 +179,12 @@ fn advice(playback: &Playback, hand: &Hand, is_debugging: bool) -> Option<(Strin
         return None;
     } else if !has_orders(playback) {
         shown(&raid.level().layout.hint, LONGEST_HINT)
-    } else if !is_first_raid(playback) {
+    } else if !teaches {
         return None;
     } else if raid.troops_deployed() < 5 {
         "Hold the button, or drag, to pour troops.".into()
-    } else if hand.card == 0 {
-        "Press 2, or click the next card, for archers.".into()
+    } else if hand.card == 0 && raid.level().layout.cards().len() > 1 {
+        "Press 2, or click the next card, for other troops.".into()
     } else {
         "Half the base, the town hall and all of it earn a star each.".into()
     };
@@ -189,11 +193,15 @@ fn advice(playback: &Playback, hand: &Hand, is_debugging: bool) -> Option<(Strin
 
 /// A hand that taps where the very first troop could go.
 fn guide(ctx: &Context, playback: &Playback, view: &View, art: &mut Art) {
-    if has_orders(playback) || !is_first_raid(playback) || playback.is_posed() {
+    if has_orders(playback) || playback.is_posed() {
         return;
     }
     let size = playback.raid().level().layout.size;
-    let at = view.screen(Point::new(size.width, 2 * size.height - 2));
+    let front = Point::new(size.width, 2 * size.height - 2);
+    let Some(point) = playback.raid().ledger().zone().points().min_by_key(|it| it.distance_squared(front)) else {
+        return;
+    };
+    let at = view.screen(point);
     // It taps for a while after the pointer last moved, and then lets the window rest.
     let (time, idle) =
         ctx.input(|input| (input.time as f32, input.pointer.time_since_last_movement().min(input.time as f32)));

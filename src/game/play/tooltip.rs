@@ -4,8 +4,8 @@ use bevy_egui::egui::*;
 
 use crate::{
     game::{
-        hud::theme::{self, veil},
-        scene::Stage,
+        hud::theme,
+        scene::{Stage, draw_ranges},
     },
     lattice::{BuildingId, Ground},
     level::Guards,
@@ -32,15 +32,9 @@ pub(super) fn describe(stage: &Stage, pointer: Pos2, raid: &Raid, id: BuildingId
     let rule = &rules[placed.kind];
     let footprint = placed.footprint(rules);
     stage.tiles(footprint.tiles(), Color32::TRANSPARENT, (2.0, Color32::WHITE));
-    if let Some(weapon) = rule.weapon() {
-        stage.ring(footprint.centre(), weapon.range, veil(Color32::WHITE, 0.04), (2.0, Color32::WHITE));
-        stage.ring(footprint.centre(), weapon.min_range, veil(theme::BAD, 0.15), (2.0, theme::BAD));
-    }
+    draw_ranges(stage, *placed, rules);
     let inside = raid.garrison(id);
-    let gate = rule.structure().and_then(|it| it.gate).or((placed.garrison.troops() > 0).then(Default::default));
-    if let Some(gate) = gate {
-        stage.ring(footprint.centre(), gate.range, veil(theme::GOLD, 0.04), (2.0, theme::GOLD));
-    }
+    let gate = placed.gate(rules);
     let area =
         Area::new("building".into()).order(Order::Tooltip).fixed_pos(pointer + vec2(18.0, 18.0)).interactable(false);
     area.show(stage.painter.ctx(), |ui| {

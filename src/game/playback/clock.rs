@@ -14,6 +14,8 @@ use super::{Inspection, RaidEvent, inspection::Retrace, recorder::Recorder};
 use crate::{
     field::Aim,
     game::{messages::RaidRequest, scene::Motion},
+    level::housing_of,
+    progress::Feat,
     raid::{Event, Order, Raid, Refusal, TroopId},
     replay::Divergence,
     rules::Ticks,
@@ -374,6 +376,12 @@ impl Playback {
     pub fn stars(&self) -> u8 {
         let scored = self.raid.score().stars();
         if self.request().is_some() { scored.min(self.earned_stars) } else { scored }
+    }
+
+    /// What three stars took, once they are earned.
+    pub fn feat(&self) -> Option<Feat> {
+        let housing = || housing_of(self.raid.deployed(), &self.raid.level().rules);
+        (self.stars() == 3).then(|| Feat { time: self.raid.time_taken(), housing: housing() })
     }
 
     /// Whether it is played by the usual rules and without a plan, so that its stars are kept.

@@ -48,14 +48,17 @@ pub struct RaidFiles {
 
 /// The raid at tick 0.
 pub fn load(request: &RaidRequest, loaded: &LoadedRules) -> Result<Raid, Error> {
-    let rules = loaded.current()?;
     let level = match &request.level {
-        LevelChoice::Campaign(source) => Level::parse(source, &rules),
-        LevelChoice::Draft(level) => Level::parse(&level.source, &rules),
-        LevelChoice::File(path) => Level::parse(&Source::read(path)?, &rules),
-        &LevelChoice::Generated { seed, difficulty } => generate(seed, 34 + i32::from(difficulty), difficulty, &rules),
-    };
-    let mut raid = Raid::recorded(Arc::new(level?.with_wall_cost(loaded.wall_cost)?), request.seed)?;
+        LevelChoice::Campaign(campaign, place) => Level::parse(&campaign.levels[*place].read()?, loaded),
+        LevelChoice::Draft(level) => Level::parse(&level.source, loaded),
+        LevelChoice::File(path) => Level::parse(&Source::read(path)?, loaded),
+        &LevelChoice::Generated { seed, difficulty } => {
+            generate(seed, 34 + i32::from(difficulty), difficulty, &loaded.current()?)
+        }
+    }?;
+    // A level that has been saved since may no longer allow the army.
+    let level = request.army.as_ref().and_then(|army| level.with_army(army).ok()).unwrap_or(level);
+    let mut raid = Raid::recorded(Arc::new(level.with_wall_cost(loaded.wall_cost)?), request.seed)?;
     if let Some(path) = &request.plan {
         Plan::parse(&Source::read(path)?, raid.level())?.give_to(&mut raid)?;
     }

@@ -60,6 +60,6 @@ fn report_stars(mut playback: ResMut<Playback>, mut earned: MessageWriter<StarsE
     if let Some(stars) = playback.take_new_stars()
         && let Some(level) = playback.request().and_then(|request| request.campaign_key())
     {
-        earned.write(StarsEarned { level: level.into(), stars });
+        earned.write(StarsEarned { level: level.into(), stars, feat: playback.feat() });
     }
 }

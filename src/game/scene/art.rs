@@ -11,13 +11,16 @@ use bevy_egui::egui::{Color32, Context, Mesh, Painter, Pos2, Rect, vec2};
 use super::atlas::{Atlas, Cut, Drawing};
 use crate::{
     art::ArtFile,
-    rules::{BuildingRule, Grade, Look, Rules, Unit, built_in_art},
+    rules::{BuildingRule, Grade, Look, Rules, Tint, Unit, built_in_art},
     source::{Error, Source},
 };
 
-/// One SVG file.
+/// One SVG file, as one kind wears it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Picture(u16);
+pub struct Picture {
+    file: u16,
+    tint: Option<Tint>,
+}
 
 /// One pose of a picture, at one level.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -41,12 +44,12 @@ fn drawing(file: &ArtFile, sprite: Sprite) -> Option<Drawing> {
     let tree = file.pose(sprite.pose, sprite.grade)?;
     let size = tree.size();
     let [left, top, width, _] = file.view_box.unwrap_or([size.width() / -2.0, -size.height(), size.width(), 0.0]);
-    Drawing::new(tree, vec2(left, top), width)
+    Drawing::new(tree, vec2(left, top), width, sprite.picture.tint)
 }
 
 #[derive(bevy::prelude::Resource)]
 pub struct Art {
-    /// Where a rules file's own pictures are.
+    /// Where to look for the pictures of a replay's rules.
     folder: PathBuf,
     files: Vec<ArtFile>,
     names: HashMap<Look, Option<Picture>>,
@@ -92,12 +95,16 @@ impl Art {
             return known;
         }
         let file = match look {
-            Look::File(name, _) => ArtFile::read(&self.folder.join(name)).map_err(|error| self.errors.push(error)).ok(),
+            Look::File(path, _) if path.is_absolute() => {
+                ArtFile::read(path).map_err(|error| self.errors.push(error)).ok()
+            }
+            // A replay carries no art, so it is no fault if that is not at hand.
+            Look::File(name, _) => ArtFile::read(&self.folder.join(name)).ok(),
             Look::BuiltIn(name) => built_in_art(name).and_then(|text| ArtFile::parse(&Source::new(name, text)).ok()),
         };
         let picture = file.map(|file| {
             self.files.push(file);
-            Picture(self.files.len() as u16 - 1)
+            Picture { file: self.files.len() as u16 - 1, tint: None }
         });
         self.names.insert(look.clone(), picture);
         picture
@@ -111,25 +118,28 @@ impl Art {
     /// A troop's or spell's picture.
     pub fn of_unit(&mut self, unit: Unit, rules: &Rules) -> Picture {
         let stand_in = if matches!(unit, Unit::Troop(_)) { "troop" } else { "spell" };
-        rules[unit].art.as_ref().and_then(|look| self.find(look)).unwrap_or_else(|| self.built_in(stand_in))
+        let picture =
+            rules[unit].art.as_ref().and_then(|look| self.find(look)).unwrap_or_else(|| self.built_in(stand_in));
+        Picture { tint: rules[unit].tint, ..picture }
     }
 
     /// A building's picture, and the factor that fits it to the footprint.
     pub fn of_building(&mut self, rule: &BuildingRule) -> (Picture, f32) {
+        let tint = rule.label.tint;
         let name = match &rule.label.art {
             Some(Look::BuiltIn(name)) => name,
-            Some(file) if let Some(picture) = self.find(file) => return (picture, 1.0),
+            Some(file) if let Some(picture) = self.find(file) => return (Picture { tint, ..picture }, 1.0),
             _ if rule.trap().is_some() => "trap",
             _ => "building",
         };
         let built_in = Rules::built_in();
         let model = built_in.buildings().find(|(_, it)| it.label.name == name);
         let drawn_for = model.map_or(if name == "trap" { 1 } else { 3 }, |(_, it)| it.size);
-        (self.built_in(name), rule.size as f32 / drawn_for as f32)
+        (Picture { tint, ..self.built_in(name) }, rule.size as f32 / drawn_for as f32)
     }
 
     pub fn muzzle(&self, picture: Picture) -> f32 {
-        self.files[picture.0 as usize].muzzle
+        self.files[picture.file as usize].muzzle
     }
 
     /// A sprite's pixels, sharp at `pixels` for each of its own.
@@ -139,7 +149,7 @@ impl Art {
         let drawing = || {
             drawings
                 .entry(sprite)
-                .or_insert_with(|| drawing(&files[sprite.picture.0 as usize], sprite).map(Arc::new))
+                .or_insert_with(|| drawing(&files[sprite.picture.file as usize], sprite).map(Arc::new))
                 .clone()
         };
         self.atlas.cut(ctx, sprite, pixels, drawing)

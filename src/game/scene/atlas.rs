@@ -11,7 +11,10 @@ use bevy_egui::egui::{Color32, ColorImage, Context, Rect, TextureHandle, Texture
 use resvg::usvg::Tree;
 use tiny_skia::{Pixmap, Transform};
 
-use crate::game::hud::theme::veil;
+use crate::{
+    game::hud::theme::{rgb, veil},
+    rules::Tint,
+};
 
 /// A page is uploaded whole whenever it gains a sprite, so pages are kept small.
 const PAGE: i32 = 1_024;
@@ -32,11 +35,12 @@ pub struct Drawing {
     unit: f32,
     /// What it covers, in the art's own pixels from the anchor.
     bounds: Rect,
+    tint: Option<Tint>,
 }
 
 impl Drawing {
     /// `None` if it shows nothing. `width` is that of the whole picture, in its own pixels.
-    pub fn new(tree: Tree, origin: Vec2, width: f32) -> Option<Self> {
+    pub fn new(tree: Tree, origin: Vec2, width: f32, tint: Option<Tint>) -> Option<Self> {
         let unit = width / tree.size().width();
         let ink = tree.root().abs_layer_bounding_box()?;
         let whole = Rect::from_min_size(pos2(0.0, 0.0), vec2(tree.size().width(), tree.size().height()));
@@ -47,6 +51,7 @@ impl Drawing {
             origin,
             unit,
             bounds,
+            tint,
         })
     }
 
@@ -63,16 +68,32 @@ impl Drawing {
             Transform::from_scale(scale, scale).post_translate(shift.x, shift.y),
             &mut pixmap.as_mut(),
         );
-        let colours = pixmap.pixels().iter().map(|pixel| match (pixel.alpha(), pixel.demultiply()) {
-            (0, _) => Color32::TRANSPARENT,
-            (255, it) => Color32::from_rgb(it.red(), it.green(), it.blue()),
-            (alpha, it) => veil(Color32::from_rgb(it.red(), it.green(), it.blue()), f32::from(alpha) / 255.0),
+        let colours = pixmap.pixels().iter().map(|pixel| {
+            let it = pixel.demultiply();
+            let colour = Color32::from_rgb(it.red(), it.green(), it.blue());
+            let colour = self.tint.map_or(colour, |tint| dyed(colour, tint));
+            match pixel.alpha() {
+                0 => Color32::TRANSPARENT,
+                255 => colour,
+                alpha => veil(colour, f32::from(alpha) / 255.0),
+            }
         });
         Some((
             ColorImage::new([pixmap.width() as usize, pixmap.height() as usize], colours.collect()),
             Rect { min, max } / pixels,
         ))
     }
+}
+
+/// Mid tones take the tint, while outlines stay dark and highlights light. Multiplying would turn most art muddy.
+fn dyed(colour: Color32, Tint(tint): Tint) -> Color32 {
+    let lightness = colour.intensity();
+    let shade = if lightness < 0.55 {
+        Color32::BLACK.lerp_to_gamma(rgb(tint), lightness / 0.55)
+    } else {
+        rgb(tint).lerp_to_gamma(Color32::WHITE, (lightness - 0.55) / 0.6)
+    };
+    colour.lerp_to_gamma(shade, 0.75)
 }
 
 /// A sprite's place in a texture.

@@ -7,7 +7,7 @@ use bevy_egui::egui::*;
 use super::{
     Place, Pose, Stage,
     art::Picture,
-    scatter,
+    obstacles, scatter,
     troops::{FROZEN, guard_badge},
 };
 use crate::{
@@ -125,6 +125,9 @@ impl<'a> Base<'a> {
 
     /// Draws what lies flat: pads, shadows and rubble.
     pub fn draw_ground(&self, stage: &mut Stage) {
+        if !stage.view.flat && stage.view.scale >= TINY {
+            obstacles::draw_ground(stage, self.layout);
+        }
         let pictures = self.pictures(stage);
         let rubble = stage.art.built_in("rubble");
         let wall = stage.art.built_in("wall");
@@ -162,6 +165,9 @@ impl<'a> Base<'a> {
 
     /// Queues what stands up.
     pub fn draw_upright(&self, stage: &mut Stage) {
+        if !stage.view.flat && stage.view.scale >= TINY {
+            obstacles::draw_upright(stage, self.layout, self.opacity);
+        }
         let pictures = self.pictures(stage);
         for (placed, state) in self.buildings(stage) {
             self.draw_building(stage, placed, pictures[placed.kind.index()], state);

@@ -23,3 +23,18 @@ pub fn stars(painter: &Painter, art: &mut Art, centre: Pos2, size: f32, earned: 
         }
     }
 }
+
+/// A level's medals in a row from `left`, dim where they have not been won.
+pub fn medals(painter: &Painter, art: &mut Art, left: Pos2, size: f32, medals: [Option<bool>; 2]) {
+    let offered = ["medal-time", "medal-army"].into_iter().zip(medals).filter_map(|(icon, medal)| Some((icon, medal?)));
+    for (nth, (icon, is_won)) in offered.enumerate() {
+        art.icon(painter, if is_won { icon } else { "medal-empty" }, left + vec2((nth as f32 + 0.5) * size, 0.0), size);
+    }
+}
+
+/// An icon that takes its place in a row of widgets.
+pub fn inline(ui: &mut Ui, art: &mut Art, icon: &'static str, size: f32) -> Response {
+    let (rect, response) = ui.allocate_exact_size(Vec2::splat(size), Sense::hover());
+    art.icon(ui.painter(), icon, rect.center(), size);
+    response
+}

@@ -4,8 +4,11 @@ mod art;
 mod atlas;
 mod base;
 mod effects;
+mod exhibit;
 pub mod icons;
 mod missiles;
+mod obstacles;
+mod ranges;
 mod stage;
 mod troops;
 mod turf;
@@ -18,10 +21,12 @@ pub use self::{
     art::{Art, Sprite},
     base::{Base, wall_sprites},
     effects::Effects,
+    exhibit::Exhibit,
     missiles::{draw_shots, draw_spells, spell_colour},
+    ranges::draw_ranges,
     stage::{Pose, Stage},
     troops::Motion,
-    turf::Turf,
+    turf::{Turf, obstacle_colour},
     view::{Place, View},
 };
 

@@ -5,7 +5,7 @@ use bevy_egui::egui::*;
 use super::{Place, Pose, Stage, scatter};
 use crate::{
     game::hud::theme::{self, veil},
-    lattice::{DeployZone, Grid, Point, Size, Tile},
+    lattice::{DeployZone, Grid, Obstacle, Point, Size, Tile},
     level::Layout,
 };
 
@@ -14,9 +14,17 @@ const BORDER: Color32 = Color32::from_rgb(176, 208, 104);
 /// How many points the woods reach beyond the map.
 const WOODS: i32 = 64;
 
+pub fn obstacle_colour(kind: Obstacle) -> Color32 {
+    match kind {
+        Obstacle::Rock => Color32::from_rgb(128, 120, 116),
+        Obstacle::Water => Color32::from_rgb(47, 150, 220),
+    }
+}
+
 /// The ground of one map.
 pub struct Turf {
     size: Size,
+    obstacles: Grid<Tile, Option<Obstacle>>,
     grass: TextureHandle,
     forbidden: TextureHandle,
     /// The edge of the no-deploy zone.
@@ -36,6 +44,9 @@ impl Turf {
             )
         };
         let grass = texture(&|tile| {
+            if let Some(kind) = layout.obstacles[tile] {
+                return obstacle_colour(kind);
+            }
             let (x, y) = (tile.x as f32, tile.y as f32);
             let patch =
                 0.5 + 0.25 * ((x * 0.31 + (y * 0.17).sin() * 2.0).sin() + (y * 0.27 + (x * 0.13).cos() * 2.0).sin());
@@ -46,15 +57,17 @@ impl Turf {
             )
         });
         let closed: Grid<Tile, bool> = Grid::from_fn(size, |tile: Tile| !zone.allows(tile.centre()));
-        let forbidden = texture(&|tile| if closed[tile] { Color32::WHITE } else { Color32::TRANSPARENT });
+        // That nobody lands on rock or water needs no telling.
+        let is_marked = |tile: Tile| closed[tile] && layout.obstacles[tile].is_none();
+        let forbidden = texture(&|tile| if is_marked(tile) { Color32::WHITE } else { Color32::TRANSPARENT });
         let mut fence = Vec::new();
-        for (tile, _) in closed.iter().filter(|&(_, is_closed)| is_closed) {
-            for next in tile.beside().into_iter().filter(|&next| closed.get(next) != Some(true)) {
+        for tile in size.tiles().iter().filter(|&tile| is_marked(tile)) {
+            for next in tile.beside().into_iter().filter(|&next| closed.get(next) == Some(false)) {
                 let (x, y) = (next.x - tile.x, next.y - tile.y);
                 fence.push([tile.centre().offset(x - y, y + x), tile.centre().offset(x + y, y - x)]);
             }
         }
-        Self { size, grass, forbidden, fence }
+        Self { size, obstacles: layout.obstacles.clone(), grass, forbidden, fence }
     }
 
     /// The map as a low plateau, with tufts and flowers on it.
@@ -81,12 +94,10 @@ impl Turf {
                 stage.view.points(self.size, 5).filter(|&it| scatter(it) < 0.3 && self.size.holds(it.offset(5, 5)))
             {
                 let pose = ["tuft0", "tuft1", "tuft0", "flowers0", "flowers1"][(scatter((point, 1)) * 5.0) as usize];
-                stage.put(
-                    scenery.pose(pose),
-                    Pose::at(
-                        Place::from(point).offset(1.0 + 3.0 * scatter((point, 2)), 1.0 + 3.0 * scatter((point, 3))),
-                    ),
-                );
+                let at = Place::from(point).offset(1.0 + 3.0 * scatter((point, 2)), 1.0 + 3.0 * scatter((point, 3)));
+                if self.obstacles.get(at.tile()) == Some(None) {
+                    stage.put(scenery.pose(pose), Pose::at(at));
+                }
             }
             stage.flush();
         }
@@ -122,17 +133,13 @@ impl Turf {
         }
     }
 
-    /// Outlines the no-deploy zone, and fills it as far as `alarm` says, from 0 to 1.
+    /// Outlines and shades the no-deploy zone, and reddens it as far as `alarm` says, from 0 to 1.
     pub fn draw_zone(&self, stage: &Stage, alarm: f32) {
-        if alarm > 0.0 {
-            stage.carpet(
-                &self.forbidden,
-                stage.tile_corners(self.size.tiles()),
-                veil(Color32::from_rgb(240, 40, 40), 0.8 * alarm),
-            );
-        }
-        let stroke =
-            Stroke::new(1.2 + alarm, veil(Color32::WHITE.lerp_to_gamma(theme::BAD, alarm), 0.38 + 0.62 * alarm));
+        let shade =
+            veil(Color32::from_rgb(10, 50, 50), 0.3).lerp_to_gamma(veil(Color32::from_rgb(230, 50, 40), 0.3), alarm);
+        stage.carpet(&self.forbidden, stage.tile_corners(self.size.tiles()), shade);
+        let width = (stage.view.scale * 8.0).clamp(2.0, 5.0);
+        let stroke = Stroke::new(width, Color32::from_rgb(250, 250, 224).lerp_to_gamma(theme::BAD, alarm));
         let in_view = self.fence.iter().filter(|[from, _]| stage.shows((*from).into(), 128.0));
         stage.painter.extend(in_view.map(|ends| Shape::line_segment(ends.map(|it| stage.view.screen(it)), stroke)));
     }

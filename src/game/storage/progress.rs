@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::DataFolder;
 use crate::{
     game::messages::{Background, StarsEarned},
-    progress::{Progress, Settings},
+    progress::{Feat, Progress, Settings},
     source::Error,
 };
 
@@ -42,6 +42,15 @@ impl SavedProgress {
         self.progress.stars.get(level).copied().unwrap_or(0)
     }
 
+    pub fn feat(&self, level: &str) -> Option<Feat> {
+        self.progress.feats.get(level).copied()
+    }
+
+    /// Whether no level has been won yet.
+    pub fn is_new_player(&self) -> bool {
+        self.progress.stars.is_empty()
+    }
+
     pub fn settings(&self) -> Settings {
         self.progress.settings
     }
@@ -62,8 +71,11 @@ impl SavedProgress {
 }
 
 fn keep_stars(mut earned: MessageReader<StarsEarned>, mut saved: ResMut<SavedProgress>) {
-    for StarsEarned { level, stars } in earned.read() {
+    for StarsEarned { level, stars, feat } in earned.read() {
         saved.progress.earn(level, *stars);
+        if let Some(feat) = *feat {
+            saved.progress.achieve(level, feat);
+        }
         saved.save();
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{Goal, Pursuit};
 use crate::{
     field::Prefers,
-    lattice::{Grid, Point},
+    lattice::{Grid, Moves, Point, Terrain},
     level::Level,
     raid::{Blow, Cause, Side, Spell, TroopId, crowd::Crowd},
     rules::{Hits, Length, Ticks, TroopRule},
@@ -35,19 +35,27 @@ impl Alarms {
 pub(super) struct Calls {
     /// The points within earshot of a defender on the ground, and of one in the air.
     earshot: [Option<Grid<Point, bool>>; 2],
+    /// The same for defenders that obstacles part from their victims. Only troops that shoot or fly heed those.
+    earshot_across: [Option<Grid<Point, bool>>; 2],
     /// Oldest first, with each one's radius and end.
     flags: Vec<(Spell, Length, Ticks)>,
 }
 
 impl Calls {
-    pub fn gather(&mut self, alarms: &mut Alarms, spells: &[Spell], crowd: &Crowd, level: &Level) {
+    pub fn gather(&mut self, alarms: &mut Alarms, spells: &[Spell], crowd: &Crowd, level: &Level, terrain: &Terrain) {
         let size = level.layout.size;
         let (columns, rows) = size.lattice();
         self.earshot = [None, None];
+        self.earshot_across = [None, None];
         // A defender that has died since is no reason to stop work.
-        let live = alarms.0.drain(..).filter_map(|(victim, id)| Some((victim, crowd.mover(id)?.layer == Hits::Air)));
-        for (victim, is_from_air) in live.collect::<BTreeSet<_>>() {
-            let earshot = self.earshot[usize::from(is_from_air)].get_or_insert_with(|| Grid::new(size, false));
+        let live = alarms.0.drain(..).filter_map(|(victim, id)| {
+            let defender = crowd.mover(id)?;
+            let is_across = terrain.lands().is_some_and(|lands| lands.at(victim) != lands.at(defender.point));
+            Some((victim, defender.layer == Hits::Air, is_across))
+        });
+        for (victim, is_from_air, is_across) in live.collect::<BTreeSet<_>>() {
+            let earshots = if is_across { &mut self.earshot_across } else { &mut self.earshot };
+            let earshot = earshots[usize::from(is_from_air)].get_or_insert_with(|| Grid::new(size, false));
             for y in (victim.y - ALARM_RADIUS).max(0)..=(victim.y + ALARM_RADIUS).min(rows - 1) {
                 let half = (ALARM_RADIUS.pow(2) - (y - victim.y).pow(2)).isqrt();
                 let [first, last] =
@@ -73,8 +81,10 @@ impl Calls {
         };
         let is_free =
             matches!(pursuit.goal, Goal::Buildings | Goal::Enemies { .. }) && rule.aim.prefers == Prefers::Any;
+        let reaches_across = rule.weapon.shot.is_some() || rule.aim.moves == Moves::Flies;
+        let hears_any = |earshots: &[_; 2]| earshots.iter().zip([Hits::Ground, Hits::Air]).any(hears);
         is_free
-            && self.earshot.iter().zip([Hits::Ground, Hits::Air]).any(hears)
+            && (hears_any(&self.earshot) || (reaches_across && hears_any(&self.earshot_across)))
             && std::mem::replace(&mut pursuit.goal, Goal::Enemies { until: now + ALARM_TIME }) == Goal::Buildings
     }
 }

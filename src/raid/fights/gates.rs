@@ -31,7 +31,7 @@ pub(in crate::raid) struct Gate {
 
 pub(in crate::raid) fn spawn_gates(mut commands: Commands, setup: Res<Setup>) {
     for (building, placed) in setup.level.layout.placed().filter(|(_, placed)| placed.garrison.troops() > 0) {
-        let rule = setup.level.rules[placed.kind].structure().and_then(|it| it.gate).unwrap_or_default();
+        let rule = placed.gate(&setup.level.rules).unwrap_or_default();
         commands.spawn(Gate {
             building,
             garrison: placed.garrison,

@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     lattice::Point,
+    plugin::Map,
     raid::{
         Event, Health, Mover, Setup, Side, Task, Troop, TroopId,
         alarms::NextDecision,
@@ -94,6 +95,7 @@ pub(super) fn take_survey(
     mut survey: ResMut<Survey>,
     mut fields: ResMut<ChaseFields>,
     mut posts: ResMut<Posts>,
+    map: Res<Map>,
     mut troops: Query<Columns>,
     mut calls: Local<Calls>,
     mut order: Local<Vec<usize>>,
@@ -120,7 +122,7 @@ pub(super) fn take_survey(
         group.ids.clear();
         group.points.clear();
     }
-    calls.gather(alarms, &spells.active, &battle.crowd, level);
+    calls.gather(alarms, &spells.active, &battle.crowd, level, &map);
     let Some((troops, sides, healths, movers, mut pursuits, mut tasks, mut decisions)) = only_table(&mut troops) else {
         return;
     };

@@ -5,7 +5,7 @@ use flowraid::{
     game::parts::{Go, LevelChoice, Menu, Playback, RaidEvent, RaidRequest, Screen},
     inspect::ChangeLog,
     lattice::Point,
-    level::campaign,
+    level::Campaign,
     progress::Progress,
     raid::{Order, Raid},
     replay::Replay,
@@ -23,7 +23,7 @@ impl Game {
     /// The first level, at top speed, with its whole army sent in.
     fn raiding() -> Self {
         let mut game = Self::new();
-        game.go(Go::Play(RaidRequest::of(LevelChoice::Campaign(campaign::levels().remove(0)))));
+        game.go(Go::Play(RaidRequest::of(LevelChoice::Campaign(Campaign::shipped().into(), 0))));
         let mut playback = game.playback();
         for squad in playback.raid().level().layout.cards() {
             playback.give(Order::Deploy(squad, Point::new(0, 20))).unwrap();
