@@ -12,6 +12,7 @@ mod overlay;
 mod play;
 mod playback;
 mod scene;
+mod sound;
 mod storage;
 
 use std::{
@@ -42,7 +43,8 @@ pub mod parts {
         editor::{Command, Editor, EditorIo},
         hud::{Clipboard, Gestures, presses},
         messages::{Go, KeepSolution, LevelChoice, Menu, RaidRequest, Screen},
-        playback::{Playback, RaidEvent},
+        playback::{Playback, RaidEvent, TakeOver},
+        sound::{Cue, Mixer, Note, Request, Tune},
     };
 }
 
@@ -76,6 +78,9 @@ pub fn run(launch: Launch, complain: fn(&Error)) -> Result<(), Failure> {
     let outcome = capture.as_ref().map(Capture::outcome);
     let mut app = desktop::open_window(&folder, capture, &loaded.background).map_err(Failure::NoWindow)?;
     add_plugins(&mut app, loaded, folder);
+    if outcome.is_none() {
+        app.insert_resource(sound::Speaker::connected());
+    }
     let exit = desktop::run(app);
     match outcome.map(|outcome| outcome.get().cloned()) {
         Some(Some(result)) => result.map_err(Failure::Other),
@@ -102,7 +107,7 @@ fn add_plugins(app: &mut App, loaded: Loaded, folder: DataFolder) {
         .insert_resource(loaded.background)
         .insert_resource(Trip::to(loaded.first))
         .insert_resource(folder)
-        .add_plugins((messages::plugin, storage::plugin, hud::plugin, scene::plugin, playback::plugin))
+        .add_plugins((messages::plugin, storage::plugin, hud::plugin, sound::plugin, scene::plugin, playback::plugin))
         .add_plugins((menus::plugin, play::plugin, editor::plugin));
 }
 

@@ -1,6 +1,7 @@
 //! Questions about a field, answered alike for the overlay, the editor and the commands.
 
 mod changes;
+mod debrief;
 mod explain;
 mod history;
 mod layers;
@@ -9,6 +10,7 @@ mod table;
 mod why;
 
 pub use changes::{Change, ChangeLog};
+pub use debrief::{Debrief, Killer, Loss};
 pub use explain::{Explanation, building_name, describe_action, describe_targets, explain_route, explain_task};
 pub use history::{Moment, TroopLog};
 pub use layers::{Distances, coverage, destinations};

@@ -1,10 +1,13 @@
 //! The way that a troop would go, found by making the lookups that it would make.
 
 use crate::{
-    field::{Action, Lookup},
+    field::{Action, Aim, Lookup},
     lattice::{BuildingId, Dir, Point, Tile},
-    raid::{Raid, TroopView},
+    raid::{Raid, Steering, TroopView},
 };
+
+/// Enough that a branch which a tenth of a squad takes is hardly ever missed.
+const SAMPLED_TROOPS: u32 = 48;
 
 /// A route to a goal, on the terrain as it is now.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -23,6 +26,36 @@ impl Route {
         let choose =
             |point| if lookup.is_stopped_by_wall(point) { through_wall(lookup, point) } else { lookup.action(point) };
         Self::follow(lookup, start, choose, struck)
+    }
+
+    /// The ways that troops deployed at a point may go, the commonest first. Those that only run side by side are one.
+    pub fn branches(raid: &Raid, aim: Aim, start: Point) -> Vec<Self> {
+        let lookup = raid.lookup(aim, start);
+        let struck = |point| raid.wall_struck_at(point);
+        let mut branches: Vec<(Self, u32)> = Vec::new();
+        for mut steering in (0..SAMPLED_TROOPS).map(Steering::new) {
+            let lookup = lookup.with_ties(steering.ties(lookup.ties));
+            let choose = |point| steering.choose(&lookup, point, |wall| Some(struck(wall)?.health));
+            let route = Self::follow(&lookup, start, choose, |point| struck(point).map(|wall| wall.tile));
+            match branches.iter_mut().find(|(known, _)| known.runs_beside(&route, &lookup)) {
+                Some((_, count)) => *count += 1,
+                None => branches.push((route, 1)),
+            }
+        }
+        branches.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        branches.into_iter().map(|(route, _)| route).collect()
+    }
+
+    /// Whether both break the same walls to reach the same target, with nothing between them on the way.
+    fn runs_beside(&self, other: &Self, lookup: &Lookup) -> bool {
+        let is_parted = |point: &Point| {
+            let abreast = other.points.iter().min_by_key(|it| it.distance_squared(*point)).unwrap_or(point);
+            let steps = (abreast.x - point.x).abs().max((abreast.y - point.y).abs());
+            let between = |nth| point.offset((abreast.x - point.x) * nth / steps, (abreast.y - point.y) * nth / steps);
+            (1..steps).any(|nth| !lookup.terrain.admits(lookup.aim.moves, between(nth)))
+        };
+        (&self.walls, self.target) == (&other.walls, other.target)
+            && !self.points.iter().step_by(self.points.len() / 40 + 1).any(is_parted)
     }
 
     /// What is left of a troop's own route, with its own way of breaking ties.

@@ -113,14 +113,19 @@ impl Raid {
 
     /// Gives an order in place of all those not yet carried out. If it is refused, they stay.
     pub fn give_instead(&mut self, order: Order) -> Result<(), Refusal> {
+        let before = self.course.clone();
+        self.drop_later_orders();
+        self.give(order).inspect_err(|_| self.course = before)
+    }
+
+    /// Takes back the orders not yet carried out.
+    pub fn drop_later_orders(&mut self) {
         let mut ledger = Ledger::new(self.level());
-        self.orders().0.iter().try_for_each(|done| ledger.book(done.order))?;
-        let later = self.course.orders.split_off(self.course.done);
-        let ledger = std::mem::replace(&mut self.course.ledger, ledger);
-        self.give(order).inspect_err(|_| {
-            self.course.orders.extend(later);
-            self.course.ledger = ledger;
-        })
+        self.orders().0.iter().for_each(|done| ledger.book(done.order).expect("it was accepted before"));
+        let Course { orders, done, history, now, .. } = &mut self.course;
+        orders.truncate(*done);
+        history.iter_mut().for_each(|history| history.forget_after(*now));
+        self.course.ledger = ledger;
     }
 
     /// Runs one tick, unless the raid is over.

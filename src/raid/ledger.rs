@@ -26,6 +26,8 @@ pub enum Refusal {
     NoAbility,
     /// The hero has not been deployed, or has fallen.
     NoHero,
+    /// Whoever runs the raid allows no sandbox order.
+    NoSandbox,
     Over,
 }
 
@@ -47,6 +49,7 @@ impl fmt::Display for Refusal {
             Self::NoRoom => out.write_str("there is no room there"),
             Self::NoAbility => out.write_str("a hero's ability can be used only once"),
             Self::NoHero => out.write_str("the hero is not in the raid"),
+            Self::NoSandbox => out.write_str("this raid is played for keeps, so the sandbox is closed"),
             Self::Over => out.write_str("the raid is over"),
         }
     }

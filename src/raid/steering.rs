@@ -35,7 +35,7 @@ pub struct Steering {
 }
 
 impl Steering {
-    pub(super) fn new(seed: u32) -> Self {
+    pub(crate) fn new(seed: u32) -> Self {
         Self { seed, lead: None, expected: None }
     }
 

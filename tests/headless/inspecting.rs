@@ -214,3 +214,32 @@ fn the_log_has_each_changes_cause_and_points() {
         (vec![(2, "the wall at tile (5, 5) fell", 1)], &[Point::new(11, 11)][..])
     );
 }
+
+#[test]
+fn the_preview_has_a_branch_for_nearly_every_first_blow_of_a_squad() {
+    use flowraid::{inspect::Route, raid::Activity};
+    let (mut foreseen, mut troops, mut forks) = (0, 0, 0);
+    for name in ["nine-rooms", "over-the-wall", "the-citadel"] {
+        let level = maps::shipped(name);
+        let aim = level.rules[level.rules.troop("barbarian").unwrap()].aim;
+        for start in level.layout.size.edge().step_by(9) {
+            let scene = crate::scene::Scene::on(level.clone(), 0);
+            let branches = Route::branches(&scene.raid, aim, start);
+            forks += usize::from(branches.len() > 1);
+            let scene = scene.drop_at(0.0, 12, "barbarian", 5, start.x, start.y).run(12.0);
+            // Once something has been damaged or has fallen, routes are no longer those of the preview.
+            let first_blow = scene.events.iter().find(|(_, event)| matches!(event, flowraid::raid::Event::Struck(blow) if blow.side == flowraid::raid::Side::Attacker));
+            let early = scene.seen.iter().filter(|it| first_blow.is_none_or(|(tick, _)| it.tick < *tick));
+            for activity in
+                early.map(|it| it.activity).filter(|it| matches!(it, Activity::Attack(_) | Activity::AttackWall(_)))
+            {
+                let first = |route: &Route| {
+                    route.walls.first().map(|&tile| Activity::AttackWall(tile)).or(route.target.map(Activity::Attack))
+                };
+                troops += 1;
+                foreseen += usize::from(branches.iter().any(|route| first(route) == Some(activity)));
+            }
+        }
+    }
+    assert!(100 * foreseen >= 99 * troops && troops > 300 && forks > 3, "{foreseen} of {troops}, with {forks} forks");
+}

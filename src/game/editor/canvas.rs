@@ -13,7 +13,7 @@ use crate::{
             theme::{self, veil},
         },
         overlay::{self, GHOST},
-        scene::{Art, Base, Place, Pose, Stage, draw_ranges, obstacle_colour, wall_sprites},
+        scene::{Art, Base, Framing, Place, Pose, Stage, draw_ranges, obstacle_colour, wall_sprites},
     },
     lattice::{Point, TileBox},
     level::{Clip, Lint, Symmetry},
@@ -26,7 +26,7 @@ const MOST_RANGES: usize = 40;
 pub(super) fn show(ui: &Ui, gestures: &Gestures, editor: &mut Editor, art: &mut Art, io: &mut EditorIo) {
     let ctx = ui.ctx();
     let size = editor.document.layout().size;
-    editor.view.steer(gestures, size, (4.0, 4.0), false, editor.toolbox.selection.is_empty());
+    editor.view.steer(gestures, Framing::whole(size), (4.0, 4.0), false, editor.toolbox.selection.is_empty());
     // Far outside the map, a stroke would be long for nothing.
     let view = editor.view;
     let limit = vec2(size.width as f32, size.height as f32) * 2.0 + Vec2::splat(8.0);

@@ -22,7 +22,7 @@ pub use self::commands::Command;
 use self::{analyst::Analyst, derived::Derived, files::Files, inspector::Inspector, toolbox::Toolbox};
 use super::{
     hud::{Backdrop, Clipboard, Gestures, Paint, RootUi, WindowTitle, theme},
-    messages::{Background, Go, Menu, Navigation, Outbox, Screen, Trip},
+    messages::{Background, Go, LevelChoice, Menu, Navigation, Outbox, Screen, Trip},
     overlay::{Layers, Overlay},
     scene::{Art, View},
     storage::{DataFolder, LoadedRules, RulesChanged, SavedProgress},
@@ -90,8 +90,8 @@ impl Editor {
 
 fn waits_behind(destination: &Go) -> bool {
     match destination {
-        Go::Play(request) => request.is_playtest(),
-        other => matches!(other, Go::Watch { .. } | Go::Back(_)),
+        Go::Play(request) => matches!(request.level, LevelChoice::Draft(_) | LevelChoice::Replayed(_)),
+        other => matches!(other, Go::Watch { .. } | Go::Resume | Go::Back(_)),
     }
 }
 

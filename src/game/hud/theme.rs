@@ -100,6 +100,20 @@ pub fn dialog<T>(ctx: &Context, name: &str, contents: impl FnOnce(&mut Ui) -> T)
         .show(ctx, contents)
 }
 
+/// Asks before something is given up, and gives the answer once there is one.
+pub fn confirm(ctx: &Context, question: &str, detail: &str, deed: &str) -> Option<bool> {
+    let dialog = dialog(ctx, question, |ui| {
+        ui.heading(question);
+        ui.label(detail);
+        ui.horizontal(|ui| {
+            [(deed, Tone::Danger), ("Cancel", Tone::Plain)].map(|(text, tone)| button(ui, text, tone).clicked())
+        })
+        .inner
+    });
+    let [is_sure, cancels] = dialog.inner;
+    (is_sure || cancels || dialog.should_close()).then_some(is_sure)
+}
+
 /// Whether a key was pressed for the dialog that `ui` is in: freshly, and with no other dialog over it.
 pub fn answered(ui: &Ui, key: Key) -> bool {
     let is_fresh =
@@ -186,6 +200,8 @@ pub fn sized_button(ui: &mut Ui, text: &str, tone: Tone, size: Vec2) -> Response
 /// The body of a chunky button, and the face on which to draw its label.
 pub fn slab(ui: &mut Ui, tone: Tone, size: Vec2) -> (Response, Rect) {
     let (rect, response) = ui.allocate_exact_size(size, Sense::click());
+    // This is also what gives it its sound.
+    response.widget_info(|| WidgetInfo::new(WidgetType::Button));
     let colour = match tone {
         Tone::Go => Color32::from_rgb(247, 160, 34),
         Tone::Plain => Color32::from_rgb(58, 128, 214),

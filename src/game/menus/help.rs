@@ -1,6 +1,6 @@
 //! The keys, and the settings.
 
-use bevy::prelude::{App, IntoScheduleConfigs, Local, MessageReader, Res, ResMut};
+use bevy::prelude::{App, IntoScheduleConfigs, Local, MessageReader, MessageWriter, Res, ResMut};
 use bevy_egui::{EguiPrimaryContextPass, egui::*};
 
 use crate::{
@@ -9,7 +9,7 @@ use crate::{
             FullScreen, Paint, RootUi, shortcut,
             theme::{self, Tone},
         },
-        messages::ShowHelp,
+        messages::{Notice, ShowHelp},
         storage::SavedProgress,
     },
     progress::Settings,
@@ -25,11 +25,11 @@ const KEYS: [(&str, &[(&str, &str)]); 3] = [
         "Raiding",
         &[
             ("Click", "Deploy; hold or drag to pour"),
-            ("1 to 0", "Pick a card"),
+            ("1 to 0, X", "Pick a card, or the next"),
             ("H", "The hero's ability"),
             ("Right drag", "Pan; also W A S D, trackpad"),
             ("Wheel", "Zoom; also pinch, PgUp, PgDn"),
-            ("C", "Fit the map"),
+            ("C", "Frame the base"),
             ("Space", "Pause"),
             ("- and +", "Speed"),
             ("Esc", "Surrender, retry or leave"),
@@ -51,7 +51,8 @@ const KEYS: [(&str, &[(&str, &str)]); 3] = [
         "Editor",
         &[
             ("Q, E", "Select, erase"),
-            ("B, L, O", "Wall brush, line, rectangle"),
+            ("B, L, O", "Brush, line, rectangle"),
+            ("T, Z", "Wall, rock or water; zone"),
             ("1 to 5, - +", "Level"),
             ("X, Y, R", "Flip, flip, rotate"),
             ("M", "Mirror symmetry"),
@@ -69,8 +70,15 @@ fn show(
     mut requests: MessageReader<ShowHelp>,
     mut progress: ResMut<SavedProgress>,
     mut full_screen: ResMut<FullScreen>,
+    mut notices: MessageWriter<Notice>,
     mut is_open: Local<bool>,
 ) {
+    if ui.input(|input| input.key_pressed(Key::F8)) {
+        let mut settings = progress.settings();
+        settings.volumes.muted ^= true;
+        progress.set_settings(settings);
+        notices.write(Notice::Passing(if settings.volumes.muted { "Sound off" } else { "Sound on" }.into()));
+    }
     *is_open |= requests.read().count() > 0;
     if !*is_open {
         return;
@@ -83,7 +91,7 @@ fn show(
         ui.label(
             "Half the buildings, the town hall and all the buildings earn a star each. The clock starts with your first troop.",
         );
-        let room = ctx.content_rect().size() - vec2(80.0, 220.0);
+        let room = ctx.content_rect().size() - vec2(80.0, 250.0);
         ScrollArea::both().max_width(room.x).max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {
             ui.horizontal_top(|ui| {
                 KEYS.into_iter().for_each(|(title, keys)| _ = ui.vertical(|ui| key_table(ui, title, keys)))
@@ -97,6 +105,14 @@ fn show(
             }
             ui.checkbox(&mut settings.route_preview, "Preview routes");
             ui.checkbox(&mut full_screen.0, "Full screen");
+        });
+        ui.horizontal(|ui| {
+            for (name, volume) in [("Effects", &mut settings.volumes.effects), ("Music", &mut settings.volumes.music)] {
+                ui.label(name);
+                ui.add(Slider::new(volume, 0..=100).step_by(10.0).suffix("%"));
+            }
+            ui.checkbox(&mut settings.volumes.muted, "Mute (F8)");
+            ui.checkbox(&mut settings.shakes, "Shake the map");
         });
         theme::button(ui, "Close", Tone::Go).clicked()
     });

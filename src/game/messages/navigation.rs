@@ -53,6 +53,8 @@ pub enum Go {
         /// Whether the debugger starts open.
         overlay: bool,
     },
+    /// From a replay, to the raid that it was opened from.
+    Resume,
     /// A level to edit, or a new one.
     Edit(Option<PathBuf>),
     /// A campaign, a level or a replay, whichever is there.

@@ -3,7 +3,9 @@
 use std::{path::PathBuf, sync::Arc};
 
 use crate::{
+    lattice::Tile,
     level::{Campaign, DIFFICULTIES, Level, Squad, campaign::Entry},
+    replay::Replay,
     rules::Ticks,
 };
 
@@ -19,6 +21,10 @@ pub enum LevelChoice {
     },
     /// The editor.
     Draft(Arc<Level>),
+    /// That of a replay which was taken over.
+    Replayed(Arc<Level>),
+    /// A raid of the expedition, which cannot be tried twice, with as much of it as has been played.
+    Expedition(Arc<Replay>),
 }
 
 impl LevelChoice {
@@ -39,7 +45,7 @@ impl LevelChoice {
                 (place + 1 < campaign.levels.len()).then(|| Self::Campaign(campaign.clone(), place + 1))
             }
             Self::Generated { difficulty, .. } => Some(Self::random(difficulty + 1)),
-            Self::File(_) | Self::Draft(_) => None,
+            Self::File(_) | Self::Draft(_) | Self::Replayed(_) | Self::Expedition(_) => None,
         }
     }
 }
@@ -56,11 +62,23 @@ pub struct RaidRequest {
     pub overlay: bool,
     /// For a screenshot: the tick to stop at. Such a raid is not recorded, and the pointer has no part in it.
     pub posed_at: Option<Ticks>,
+    /// The earlier tries that fell short of three stars, and the traps that they found.
+    pub failures: u32,
+    pub known_traps: Vec<Tile>,
 }
 
 impl RaidRequest {
     pub fn of(level: LevelChoice) -> Self {
-        Self { level, army: None, plan: None, seed: 0, overlay: false, posed_at: None }
+        Self {
+            level,
+            army: None,
+            plan: None,
+            seed: 0,
+            overlay: false,
+            posed_at: None,
+            failures: 0,
+            known_traps: Vec::new(),
+        }
     }
 
     /// The files that it is read from, the rules aside.
@@ -76,6 +94,10 @@ impl RaidRequest {
     /// The name that its stars are kept under, if it is on a campaign level.
     pub fn campaign_key(&self) -> Option<&str> {
         self.level.entry().map(|entry| entry.key.as_str())
+    }
+
+    pub fn is_expedition(&self) -> bool {
+        matches!(self.level, LevelChoice::Expedition(_))
     }
 
     pub fn is_playtest(&self) -> bool {

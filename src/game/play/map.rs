@@ -6,25 +6,20 @@ use bevy_egui::egui::*;
 use super::{
     Follow, cards,
     debugger::Debugger,
-    pointer::Hand,
+    pointer::{Hand, landing_point},
+    preview::Preview,
     reset,
     tooltip::{building_at, describe},
 };
 use crate::{
     game::{
-        hud::{
-            Backdrop, RootUi,
-            theme::{self, veil},
-        },
-        overlay::{self, GHOST},
+        hud::{Backdrop, RootUi, theme},
+        overlay::GHOST,
         playback::{Playback, RaidEvent, RaidOpened},
-        scene::{Art, Base, Effects, Pose, Stage, Turf, View, draw_shots, draw_spells, spell_colour},
+        scene::{Art, Base, Effects, Framing, Pose, Stage, Turf, View, draw_graves, draw_shots, draw_spells},
         storage::SavedProgress,
     },
-    inspect::Route,
-    lattice::Point,
-    level::Squad,
-    raid::Raid,
+    raid::TrapState,
     rules::Unit,
 };
 
@@ -45,6 +40,15 @@ pub(super) struct MapView(View);
 pub(super) struct Scenery {
     turf: Option<Turf>,
     effects: Effects,
+    preview: Preview,
+    framing: Option<Framing>,
+}
+
+impl Scenery {
+    pub fn framing(&mut self, playback: &Playback) -> Framing {
+        let level = playback.raid().level();
+        *self.framing.get_or_insert_with(|| Framing::base(&level.layout, &level.rules))
+    }
 }
 
 fn reset_view(mut opened: MessageReader<RaidOpened>, mut view: ResMut<MapView>) {
@@ -78,9 +82,11 @@ pub(super) fn draw(
     let time = playback.time();
     let layout = &raid.level().layout;
     let pointed = hand.hover.map(|at| view.place(at).point()).filter(|&point| layout.size.holds(point));
-    let Scenery { turf, effects } = &mut *scenery;
+    let Scenery { turf, effects, preview, .. } = &mut *scenery;
     let turf = turf.get_or_insert_with(|| Turf::new(ui.ctx(), layout, raid.ledger().zone()));
-    let stage = &mut Stage::new(ui.painter(), **view, &mut art);
+    let shakes = progress.settings().shakes && playback.is_running() && !debugger.is_open;
+    let stage =
+        &mut Stage::new(ui.painter(), view.shaken(if shakes { effects.shake(time) } else { Vec2::ZERO }), &mut art);
 
     let is_covered = debugger.is_open && debugger.overlay.layers.covers_ground();
     if !is_covered {
@@ -100,9 +106,10 @@ pub(super) fn draw(
     if !playback.is_at_end() && cards::has_troops(&playback) && (!debugger.is_open || alarm > 0.0) {
         turf.draw_zone(stage, alarm);
     }
-    let building = hand.hover.filter(|_| !debugger.is_open).and_then(|at| Some((at, building_at(raid, stage, at)?)));
-    if let Some((pointer, id)) = building {
-        describe(stage, pointer, raid, id);
+    let building =
+        hand.hover.filter(|_| !debugger.is_open && !hand.is_pouring()).and_then(|at| building_at(raid, stage, at));
+    if let Some(id) = building {
+        describe(stage, raid, id);
     }
 
     // Over a field, only what the simulation holds is drawn.
@@ -110,6 +117,8 @@ pub(super) fn draw(
     if !debugger.is_open {
         turf.draw_woods(stage);
         Base::raided(raid, time).draw_upright(stage);
+        draw_graves(stage, playback.debrief().losses(raid.now()), time);
+        draw_known_traps(stage, &playback);
         effects.draw(stage, raid, time);
     }
     playback.motion().draw(stage, raid, time, playback.fraction(), |id| debugger.opacity_of(id));
@@ -119,35 +128,33 @@ pub(super) fn draw(
         debugger.draw_over(stage, &playback);
     }
 
-    let is_aiming = building.is_none() && !playback.is_at_end() && debugger.lets_clicks_deploy();
-    let card = cards::in_hand(&playback, &hand).filter(|card| card.count > 0 && is_aiming);
-    if let Some((card, point)) = card.zip(pointed)
-        && (matches!(card.unit, Unit::Spell(_)) || !debugger.is_open)
-    {
-        preview(stage, raid, card, point, progress.settings().route_preview);
+    let card = cards::in_hand(&playback, &hand)
+        .filter(|card| card.count > 0 && !playback.is_at_end() && debugger.lets_clicks_deploy());
+    let Some((card, point)) = card.zip(pointed) else { return };
+    let point = match card.unit {
+        Unit::Spell(_) => Some(point),
+        Unit::Troop(_) => landing_point(raid, point).filter(|_| building.is_none() && !debugger.is_open),
+    };
+    if let Some(point) = point {
+        preview.draw(stage, &playback, card, point, progress.settings().route_preview);
     }
 }
 
-/// Shows what the card in hand would do here: a spell's circle, or a troop and its route.
-fn preview(stage: &mut Stage, raid: &Raid, card: Squad, point: Point, shows_route: bool) {
-    let rules = &raid.level().rules;
-    match card.unit {
-        Unit::Spell(kind) => {
-            let colour = spell_colour(&rules[kind]);
-            stage.ring(point, rules[kind].radius, veil(colour, 0.15), (2.0, colour));
-        }
-        Unit::Troop(kind) if raid.ledger().zone().allows(point) => {
-            if shows_route && !rules[kind].weapon.heals() {
-                let struck = |point| raid.wall_struck_at(point).map(|wall| wall.tile);
-                // An outline drawn over the target would look like a fault in its art.
-                let route =
-                    Route { target: None, ..Route::from_point(&raid.lookup(rules[kind].aim, point), point, struck) };
-                overlay::route(stage, &route, &raid.level().layout, rules, (3.0, Color32::WHITE));
-            }
-            let ghost = stage.art.of_unit(card.unit, rules).graded("front-walk0", card.grade);
-            stage.put(ghost, Pose::at(point).faded(0.75));
-            stage.flush();
-        }
-        Unit::Troop(_) => {}
+/// Queues a sign on each trap that an earlier try set off.
+fn draw_known_traps(stage: &mut Stage, playback: &Playback) {
+    let Some(known) = playback.request().map(|request| &request.known_traps).filter(|known| !known.is_empty()) else {
+        return;
+    };
+    let rules = &playback.raid().level().rules;
+    let sign = stage.art.built_in("effects").pose("trap-mark");
+    for trap in playback
+        .raid()
+        .traps()
+        .filter(|trap| trap.state == TrapState::Hidden && known.binary_search(&trap.placed.at).is_ok())
+    {
+        let at = Pose::at(trap.placed.footprint(rules).centre());
+        let (picture, size) = stage.art.of_building(&rules[trap.placed.kind]);
+        stage.put(picture.graded("body", trap.placed.grade), Pose { size, ..at }.faded(0.75));
+        stage.put(sign, Pose { size: 1.2, shift: vec2(26.0, 0.0), nearer: 3.0, ..at });
     }
 }

@@ -1,11 +1,15 @@
 //! The raid screen, for raids being played and replays being watched.
 
-mod card_text;
+mod army;
 mod cards;
 mod debugger;
 mod dialogs;
 mod map;
+mod noises;
 mod pointer;
+mod preview;
+mod result;
+mod show_a_way;
 mod status;
 mod timeline;
 mod tooltip;
@@ -16,7 +20,7 @@ use bevy_egui::{EguiPrimaryContextPass, egui::Key};
 use super::{
     hud::{Paint, RootUi, WindowTitle, is_behind_dialog, pressed},
     messages::{Go, LevelChoice, Menu, Outbox},
-    playback::{Advance, Playback, RaidFiles, RaidOpened},
+    playback::{Advance, Origin, Playback, RaidFiles, RaidOpened},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -28,16 +32,23 @@ pub(super) fn plugin(app: &mut App) {
         pointer::use_pointer,
         map::draw,
         status::show,
+        army::show,
         cards::show,
         dialogs::show,
         finish_frame,
     );
-    app.add_plugins((debugger::plugin, pointer::plugin, map::plugin, status::plugin, dialogs::plugin))
-        .configure_sets(Update, Follow.after(Advance).run_if(resource_exists::<Playback>))
-        .add_systems(
-            EguiPrimaryContextPass,
-            painting.chain().in_set(Paint::Screen).run_if(resource_exists::<Playback>),
-        );
+    app.add_plugins((
+        debugger::plugin,
+        pointer::plugin,
+        map::plugin,
+        status::plugin,
+        dialogs::plugin,
+        army::plugin,
+        noises::plugin,
+        show_a_way::plugin,
+    ))
+    .configure_sets(Update, Follow.after(Advance).run_if(resource_exists::<Playback>))
+    .add_systems(EguiPrimaryContextPass, painting.chain().in_set(Paint::Screen).run_if(resource_exists::<Playback>));
 }
 
 /// The systems that bring the screen's own state up to date with the raid.
@@ -54,12 +65,15 @@ fn reset<R: Resource<Mutability = bevy::ecs::component::Mutable> + Default>(
     }
 }
 
-/// To the editor if that started the raid, or else to the menu that it came from.
-fn way_back(playback: &Playback) -> Go {
-    Go::Back(match playback.request().map(|request| &request.level) {
-        Some(LevelChoice::Campaign(..)) => Menu::Levels,
-        Some(_) => Menu::Title,
-        None => Menu::Replays,
+/// To where the raid or replay was opened from: the editor, another raid, or a menu.
+fn way_back(playback: &Playback, origin: &Origin) -> Go {
+    Go::Back(match (playback.request().map(|request| &request.level), origin) {
+        (None, Origin::Raid(_)) => return Go::Resume,
+        (_, Origin::Menu(menu)) => *menu,
+        (Some(LevelChoice::Campaign(..)), _) => Menu::Levels,
+        // The expedition's own screen would lead straight back into its raid.
+        (Some(LevelChoice::Expedition(_)), _) if playback.raid().is_over() => Menu::Expedition,
+        _ => Menu::Title,
     })
 }
 
@@ -67,11 +81,12 @@ fn finish_frame(
     ui: Res<RootUi>,
     mut playback: ResMut<Playback>,
     files: Res<RaidFiles>,
+    origin: Res<Origin>,
     mut title: ResMut<WindowTitle>,
     mut outbox: Outbox,
 ) {
     if playback.is_playtest() && (pressed(ui.ctx(), Key::P) || pressed(ui.ctx(), Key::F5)) {
-        outbox.go(way_back(&playback));
+        outbox.go(way_back(&playback, &origin));
     }
     playback.is_held = is_behind_dialog(ui.ctx());
     let raid = playback.raid();

@@ -1,19 +1,25 @@
 //! What the pointer does on the map during a raid.
 
-use bevy::prelude::{App, IntoScheduleConfigs, ResMut, Resource, Update};
+use bevy::prelude::{App, IntoScheduleConfigs, Res, ResMut, Resource, Update};
 use bevy_egui::egui::Pos2;
 
-use super::{Follow, cards, debugger::Debugger, map::MapView, reset};
+use super::{
+    Follow, cards,
+    debugger::Debugger,
+    map::{MapView, Scenery},
+    reset,
+};
 use crate::{
     game::{
         hud::{Gestures, RootUi, Touch},
         messages::Outbox,
         playback::Playback,
-        scene::View,
+        scene::{Framing, View},
+        sound::{Cue, Speaker},
     },
     lattice::{Ban, Point},
     level::Squad,
-    raid::{Order, Refusal},
+    raid::{Order, Raid, Refusal},
     rules::Unit,
 };
 
@@ -22,6 +28,8 @@ const POUR_DELAY: f64 = 0.28;
 const POUR_INTERVAL: f64 = 0.08;
 /// Screen points that a drag covers between troops.
 const POUR_SPACING: f32 = 22.0;
+/// How many points a click may miss the allowed ground by.
+const FORGIVEN: i32 = 4;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Hand>().add_systems(Update, reset::<Hand>.in_set(Follow));
@@ -49,12 +57,20 @@ struct Pour {
     next_due: f64,
 }
 
+/// Where a troop that is aimed at a point lands: a click just inside the line is meant for the nearest allowed point.
+pub(super) fn landing_point(raid: &Raid, point: Point) -> Option<Point> {
+    raid.ledger().zone().nearest(point, FORGIVEN)
+}
+
+#[expect(clippy::too_many_arguments, reason = "a Bevy system")]
 pub(super) fn use_pointer(
     mut ui: ResMut<RootUi>,
     mut playback: ResMut<Playback>,
     mut view: ResMut<MapView>,
     mut hand: ResMut<Hand>,
     mut debugger: ResMut<Debugger>,
+    mut scenery: ResMut<Scenery>,
+    speaker: Res<Speaker>,
     mut outbox: Outbox,
 ) {
     let gestures = Gestures::of_rest(&mut ui);
@@ -65,7 +81,10 @@ pub(super) fn use_pointer(
         (false, true) => (20.0, 76.0),
         (false, false) => (20.0, 10.0),
     };
-    view.steer(&gestures, playback.raid().level().layout.size, inset, !hand.is_busy, true);
+    let size = playback.raid().level().layout.size;
+    // A field covers the whole map.
+    let framing = if debugger.is_open { Framing::whole(size) } else { scenery.framing(&playback) };
+    view.steer(&gestures, framing, inset, !hand.is_busy, true);
     for &touch in &gestures.touches {
         match (touch, hand.pour) {
             (Touch::Press(at), _) => {
@@ -74,6 +93,9 @@ pub(super) fn use_pointer(
                 let is_repeat = !playback.paused && hand.last_drop.is_some_and(is_near);
                 let is_taken = debugger.press(&mut playback, &view, at, is_repeat, &mut outbox);
                 let pours = !is_taken && hand.click(&mut playback, &view, at, now, &mut outbox);
+                if hand.refused_at == Some(now) {
+                    speaker.play(Cue::Refusal);
+                }
                 hand.pour = pours.then_some(Pour { last_at: at, next_due: now + POUR_DELAY });
                 hand.is_busy = is_taken || pours;
             }
@@ -104,12 +126,18 @@ pub(super) fn use_pointer(
 }
 
 impl Hand {
+    pub fn is_pouring(&self) -> bool {
+        self.pour.is_some()
+    }
+
     /// The card in hand, and the point that a place on the screen means. One just off the map is meant for its edge.
     fn aim(&self, playback: &Playback, view: &View, at: Pos2) -> Option<(Squad, Point)> {
         let point = view.place(at).point();
         let nearest = playback.raid().level().layout.size.nearest(point);
         let is_meant = nearest.distance_squared(point) <= 16 && !playback.is_at_end();
-        Some((cards::in_hand(playback, self).filter(|_| is_meant)?, nearest))
+        let card = cards::in_hand(playback, self).filter(|_| is_meant)?;
+        let landing = landing_point(playback.raid(), nearest).filter(|_| matches!(card.unit, Unit::Troop(_)));
+        Some((card, landing.unwrap_or(nearest)))
     }
 
     /// Deploys one from the card in hand, or says why not. Returns whether it did.

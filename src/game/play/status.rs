@@ -3,45 +3,63 @@
 use bevy::prelude::{App, IntoScheduleConfigs, MessageReader, Res, ResMut, Resource, Update};
 use bevy_egui::egui::*;
 
-use super::{
-    Follow, cards, debugger::Debugger, dialogs::Dialogs, map::MapView, pointer::Hand, reset, timeline, way_back,
-};
+use super::{Follow, cards, debugger::Debugger, dialogs::Dialogs, map::MapView, pointer::Hand, reset, timeline};
 use crate::{
     game::{
         hud::{
             RootUi,
             theme::{self, Tone},
         },
-        messages::{LevelChoice, Outbox},
+        messages::{Go, LevelChoice, Menu, Outbox},
         playback::{Playback, RaidEvent, RaidFiles, SPEEDS},
         scene::{Art, View, icons},
         storage::SavedProgress,
     },
     lattice::Point,
-    raid::Event,
+    raid::{Event, Order::Surrender},
     rules::Ticks,
     source::shown,
 };
 
 /// The most characters of a level's hint that are shown.
 const LONGEST_HINT: usize = 400;
+/// The ticks that a star takes to reach the score.
+const FLIGHT: f32 = 22.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<LatestStar>().add_systems(Update, (reset::<LatestStar>, note_stars).chain().in_set(Follow));
+    app.init_resource::<FlyingStars>().add_systems(Update, (reset::<FlyingStars>, note_stars).chain().in_set(Follow));
 }
 
-/// When a star was last seen to be earned, so that it can pop.
+/// When each star that is still flying to its place was earned.
 #[derive(Resource, Default)]
-pub(super) struct LatestStar(Option<Ticks>);
+pub(super) struct FlyingStars(Vec<Ticks>);
 
-fn note_stars(mut events: MessageReader<RaidEvent>, mut latest: ResMut<LatestStar>) {
+fn note_stars(mut events: MessageReader<RaidEvent>, playback: Res<Playback>, mut flying: ResMut<FlyingStars>) {
     for &message in events.read() {
         match message {
-            RaidEvent::Happened { tick, event: Event::Star } => latest.0 = Some(tick),
+            // Two stars of one tick follow each other.
+            RaidEvent::Happened { tick, event: Event::Star } => {
+                let start = flying.0.last().map_or(tick, |&last| tick.max(last + Ticks(5)));
+                flying.0.push(start);
+            }
             RaidEvent::Happened { .. } => {}
-            RaidEvent::Jumped => latest.0 = None,
+            RaidEvent::Jumped => flying.0.clear(),
         }
     }
+    flying.0.retain(|start| playback.time() < start.0 as f32 + FLIGHT && !playback.paused);
+}
+
+/// A star swells in the middle of the map, and then sails to its slot. `age` is from 0 to 1.
+fn fly_star(painter: &Painter, art: &mut Art, from: Pos2, slot: Pos2, age: f32) {
+    let swell = (age / 0.25).min(1.0);
+    let size = 170.0 * (swell + 0.35 * (swell * std::f32::consts::PI).sin());
+    let way = ((age - 0.5) / 0.5).clamp(0.0, 1.0).powi(2);
+    let at = |way: f32| from.lerp(slot, way) + vec2(0.0, 110.0 * (way * std::f32::consts::PI).sin());
+    for spark in 1..=8_u8 {
+        let out = Vec2::angled(f32::from(spark) * std::f32::consts::TAU / 8.0) * 330.0 * age;
+        art.icon(painter, "star", from + out, 44.0 * (1.0 - 2.0 * age).max(0.0) + 0.01);
+    }
+    art.icon(painter, "star", at(way), size + (30.0 - size) * way);
 }
 
 #[expect(clippy::too_many_arguments, reason = "a Bevy system")]
@@ -51,7 +69,7 @@ pub(super) fn show(
     files: Res<RaidFiles>,
     hand: Res<Hand>,
     progress: Res<SavedProgress>,
-    latest_star: Res<LatestStar>,
+    flying: Res<FlyingStars>,
     mut playback: ResMut<Playback>,
     mut debugger: ResMut<Debugger>,
     mut dialogs: ResMut<Dialogs>,
@@ -64,8 +82,15 @@ pub(super) fn show(
     let float = |name: &str, pivot: Align2, down: f32| {
         Area::new(Id::new(name)).pivot(pivot).fixed_pos(pivot.pos_in_rect(&room) + vec2(0.0, down))
     };
-    float("score", Align2::LEFT_TOP, 0.0)
-        .show(ctx, |ui| theme::card().show(ui, |ui| score(ui, &playback, &latest_star, &mut art)));
+    let landed = playback.stars().saturating_sub(flying.0.len() as u8);
+    let card = float("score", Align2::LEFT_TOP, 0.0)
+        .show(ctx, |ui| theme::card().show(ui, |ui| score(ui, &playback, landed, &mut art)));
+    let above = ctx.layer_painter(LayerId::new(Order::Foreground, "stars".into()));
+    for (nth, start) in (landed..playback.stars()).zip(&flying.0).filter(|(_, start)| playback.time() > start.0 as f32)
+    {
+        let slot = card.inner.inner + vec2(31.5 * (f32::from(nth) - 1.0), 0.0);
+        fly_star(&above, &mut art, room.center() - vec2(0.0, 110.0), slot, (playback.time() - start.0 as f32) / FLIGHT);
+    }
     float("buttons", Align2::RIGHT_TOP, 0.0).show(ctx, |ui| {
         ui.horizontal(|ui| buttons(ui, &mut playback, &mut debugger, &mut dialogs, &mut art, &mut outbox))
     });
@@ -89,7 +114,8 @@ pub(super) fn show(
     }
 }
 
-fn score(ui: &mut Ui, playback: &Playback, latest_star: &LatestStar, art: &mut Art) {
+/// Returns the middle of its row of stars.
+fn score(ui: &mut Ui, playback: &Playback, stars: u8, art: &mut Art) -> Pos2 {
     let score = playback.raid().score();
     let now = playback.raid().now();
     let (rect, _) = ui.allocate_exact_size(vec2(250.0, 58.0), Sense::hover());
@@ -99,9 +125,8 @@ fn score(ui: &mut Ui, playback: &Playback, latest_star: &LatestStar, art: &mut A
     let painter = ui.painter();
     painter.galley(rect.min - vec2(0.0, 2.0), painter.layout_job(name), theme::TEXT);
     let row = rect.bottom() - 18.0;
-    let popping = latest_star.0.map_or(1.0, |tick| ((playback.time() - tick.0 as f32 + 1.0) / 10.0).clamp(0.1, 1.0));
-    let earned = f32::from(playback.stars()) - 1.0 + if playback.paused { 1.0 } else { popping };
-    icons::stars(painter, art, pos2(rect.left() + 46.0, row), 30.0, earned);
+    let middle = pos2(rect.left() + 46.0, row);
+    icons::stars(painter, art, middle, 30.0, stars.into());
     let big = FontId::proportional(23.0);
     painter.text(
         pos2(rect.left() + 160.0, row),
@@ -120,6 +145,7 @@ fn score(ui: &mut Ui, playback: &Playback, latest_star: &LatestStar, art: &mut A
         big,
         if left < Ticks::secs(31) { theme::BAD } else { theme::TEXT },
     );
+    middle
 }
 
 fn buttons(
@@ -152,7 +178,14 @@ fn buttons(
         ui.ctx().request_repaint();
     }
     if playback.is_playtest() && text_button(ui, "Edit", 54.0, Tone::Go, "Back to the editor (P)") {
-        outbox.go(way_back(playback));
+        outbox.go(Go::Back(Menu::Title));
+    }
+    if playback.is_final()
+        && !playback.raid().is_over()
+        && playback.raid().troops_deployed() > 0
+        && text_button(ui, "Retreat", 78.0, Tone::Danger, "End the raid, and keep the troops that are alive")
+    {
+        playback.give(Surrender).unwrap_or_else(|refusal| outbox.say(refusal));
     }
     dialogs.shows_menu |= text_button(ui, "Menu", 62.0, Tone::Plain, "Surrender, retry or leave (Esc)");
 }

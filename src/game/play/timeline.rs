@@ -1,6 +1,6 @@
 //! Pausing, stepping, speed and scrubbing.
 
-use bevy::prelude::{Res, ResMut};
+use bevy::prelude::{MessageWriter, Res, ResMut};
 use bevy_egui::egui::*;
 
 use super::debugger::{Debugger, PINK};
@@ -11,7 +11,7 @@ use crate::{
             theme::{self, Tone},
             times_pressed,
         },
-        playback::{Playback, SPEEDS},
+        playback::{Playback, SPEEDS, TakeOver},
         scene::{Art, icons::icon_button},
     },
     rules::Ticks,
@@ -37,11 +37,12 @@ pub(super) fn panel(
     mut playback: ResMut<Playback>,
     debugger: Res<Debugger>,
     mut art: ResMut<Art>,
+    mut take_over: MessageWriter<TakeOver>,
 ) {
     if !is_shown(&playback, &debugger) {
         return;
     }
-    Panel::bottom("timeline").frame(theme::panel()).resizable(false).show(&mut ui, |ui| {
+    let bar = Panel::bottom("timeline").frame(theme::panel()).resizable(false).show(&mut ui, |ui| {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
             let art = &mut *art;
@@ -77,6 +78,18 @@ pub(super) fn panel(
             track(ui, &mut playback);
         });
     });
+    if playback.request().is_none() && !playback.raid().is_over() {
+        let corner = bar.response.rect.right_top() - Vec2::splat(8.0);
+        Area::new("take over".into()).pivot(Align2::RIGHT_BOTTOM).fixed_pos(corner).show(ui.ctx(), |ui| {
+            let button = theme::sized_button(ui, "Try from here", Tone::Go, vec2(140.0, 38.0));
+            if button.on_hover_text("Take over at this moment, as practice that earns no stars (T)").clicked()
+                || pressed(ui.ctx(), Key::T)
+            {
+                take_over.write(TakeOver);
+                ui.ctx().request_repaint();
+            }
+        });
+    }
 }
 
 /// The bar to scrub, with a mark for each change of terrain that the debugger has seen.

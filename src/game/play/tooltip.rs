@@ -24,8 +24,8 @@ pub(super) fn building_at(raid: &Raid, stage: &Stage, pointer: Pos2) -> Option<B
     })
 }
 
-/// A building's name, figures and range.
-pub(super) fn describe(stage: &Stage, pointer: Pos2, raid: &Raid, id: BuildingId) {
+/// A building's range, and its name and figures in a corner, where they cover no fight.
+pub(super) fn describe(stage: &Stage, raid: &Raid, id: BuildingId) {
     let Some(building) = raid.building(id) else { return };
     let placed = building.placed;
     let rules = &raid.level().rules;
@@ -35,8 +35,10 @@ pub(super) fn describe(stage: &Stage, pointer: Pos2, raid: &Raid, id: BuildingId
     draw_ranges(stage, *placed, rules);
     let inside = raid.garrison(id);
     let gate = placed.gate(rules);
-    let area =
-        Area::new("building".into()).order(Order::Tooltip).fixed_pos(pointer + vec2(18.0, 18.0)).interactable(false);
+    let area = Area::new("building".into())
+        .order(Order::Tooltip)
+        .fixed_pos(stage.view.rect.min + vec2(8.0, 92.0))
+        .interactable(false);
     area.show(stage.painter.ctx(), |ui| {
         theme::card().show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 1.0;

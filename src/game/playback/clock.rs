@@ -12,11 +12,12 @@ use bevy::prelude::Resource;
 
 use super::{Inspection, RaidEvent, inspection::Retrace, recorder::Recorder};
 use crate::{
-    field::Aim,
-    game::{messages::RaidRequest, scene::Motion},
-    level::housing_of,
-    progress::Feat,
-    raid::{Event, Order, Raid, Refusal, TroopId},
+    game::{
+        messages::{LevelChoice, RaidRequest},
+        scene::Motion,
+    },
+    inspect::Debrief,
+    raid::{Event, Order, Raid, Refusal},
     replay::Divergence,
     rules::Ticks,
 };
@@ -29,10 +30,8 @@ pub const AFTERGLOW: f32 = 80.0;
 const TICK_BUDGET: Duration = Duration::from_millis(40);
 /// A seek that takes longer than this goes on in the next frame.
 const SEEK_BUDGET: Duration = Duration::from_millis(150);
-/// The most ticks times troops that are run again, so that the debugger sees a raid from its start.
-const MOST_RETRACED: u64 = 8_000_000;
 
-enum Mode {
+pub(super) enum Mode {
     Playing { request: RaidRequest, recorder: Option<Recorder>, stars_count: bool },
     Watching { end: Ticks, divergence: Arc<OnceLock<Divergence>> },
 }
@@ -44,21 +43,22 @@ pub struct Playback {
     pub is_held: bool,
     /// A place in [`SPEEDS`].
     pub speed: usize,
-    raid: Raid,
-    mode: Mode,
+    pub(super) raid: Raid,
+    pub(super) mode: Mode,
     /// The ticks shown since the latest one began: up to 1, and on up to [`AFTERGLOW`] once the raid is over.
-    overrun: f32,
-    furthest: Ticks,
+    pub(super) overrun: f32,
+    pub(super) furthest: Ticks,
     /// The tick that a long seek is still on its way to.
     seeking: Option<Ticks>,
     /// Whether it has been rewound or changed from the sandbox, after which it earns no stars.
-    is_altered: bool,
-    earned_stars: u8,
-    reported_stars: u8,
+    pub(super) is_altered: bool,
+    pub(super) earned_stars: u8,
+    pub(super) reported_stars: u8,
     terrain_version: u64,
     motion: Motion,
-    inspection: Option<Inspection>,
-    retrace: Option<Retrace>,
+    debrief: Debrief,
+    pub(super) inspection: Option<Inspection>,
+    pub(super) retrace: Option<Retrace>,
     events: Vec<RaidEvent>,
 }
 
@@ -84,6 +84,7 @@ impl Playback {
             reported_stars: 0,
             terrain_version: new_version(),
             motion: Motion::default(),
+            debrief: Debrief::default(),
             inspection: None,
             retrace: None,
             events: Vec::new(),
@@ -92,7 +93,13 @@ impl Playback {
 
     pub(super) fn playing(raid: Raid, request: RaidRequest, recorder: Option<Recorder>, stars_count: bool) -> Self {
         let posed_at = request.posed_at;
+        let resumed_at = if let LevelChoice::Expedition(so_far) = &request.level { so_far.ticks() } else { Ticks(0) };
         let mut playback = Self::new(raid, Mode::Playing { request, recorder, stars_count }, Ticks(0));
+        if resumed_at > Ticks(0) {
+            playback.seek(resumed_at);
+            playback.finish_seeking();
+            playback.paused = true;
+        }
         if let Some(tick) = posed_at {
             // Effects last a second or two, so only the last ticks need to be seen.
             playback.seek(tick - Ticks::secs(2));
@@ -173,6 +180,10 @@ impl Playback {
         &self.motion
     }
 
+    pub fn debrief(&self) -> &Debrief {
+        &self.debrief
+    }
+
     /// Whether there is no further tick to show.
     pub fn is_at_end(&self) -> bool {
         self.raid.is_over() || matches!(self.mode, Mode::Watching { end, .. } if self.raid.now() >= end)
@@ -221,6 +232,7 @@ impl Playback {
 
     fn step_unseen(&mut self) {
         self.raid.step();
+        self.debrief.observe(&self.raid);
         if let Some(inspection) = &mut self.inspection {
             inspection.observe(&self.raid);
         }
@@ -269,6 +281,9 @@ impl Playback {
 
     /// Goes to a tick, over several frames if it is far from any saved state.
     pub fn seek(&mut self, tick: Ticks) {
+        if self.is_final() && tick < self.raid.now() {
+            return;
+        }
         self.is_altered |= tick < self.raid.now();
         let from = self.inspection.as_ref().map_or(tick, |inspection| inspection.log.resume_point(tick));
         if tick < self.raid.now() || self.raid.now() < from {
@@ -277,7 +292,7 @@ impl Playback {
         self.run_toward(tick);
     }
 
-    fn leap_toward(&mut self, tick: Ticks) {
+    pub(super) fn leap_toward(&mut self, tick: Ticks) {
         // The replay must not be cut short if the player leaves while wound back.
         self.save_replay();
         self.raid.leap_toward(tick);
@@ -287,7 +302,7 @@ impl Playback {
         }
     }
 
-    fn run_toward(&mut self, tick: Ticks) {
+    pub(super) fn run_toward(&mut self, tick: Ticks) {
         let start = Instant::now();
         while self.raid.now() < tick && !self.is_at_end() && start.elapsed() < SEEK_BUDGET {
             self.step_unseen();
@@ -299,7 +314,7 @@ impl Playback {
     }
 
     /// Waits for a long seek, so that what comes next happens at the tick that was asked for.
-    fn finish_seeking(&mut self) {
+    pub(super) fn finish_seeking(&mut self) {
         while let Some(tick) = self.seeking {
             self.run_toward(tick);
         }
@@ -308,16 +323,12 @@ impl Playback {
     /// Gives an order. After a rewind that drops the later ones, and while time stands still it runs the one tick it takes.
     pub fn give(&mut self, order: Order) -> Result<(), Refusal> {
         self.finish_seeking();
+        if self.is_final() && order.is_sandbox() {
+            return Err(Refusal::NoSandbox);
+        }
         if self.raid.now() < self.furthest {
             self.raid.give_instead(order)?;
-            self.furthest = self.raid.now();
-            if let Some(inspection) = &mut self.inspection {
-                inspection.forget_after(self.furthest);
-            }
-            // A rerun may have gone past the fork, so the debugger has to ask again.
-            if self.retrace.take().is_some() {
-                self.inspection = None;
-            }
+            self.fork();
         } else {
             self.raid.give(order)?;
         }
@@ -329,70 +340,17 @@ impl Playback {
         Ok(())
     }
 
-    pub fn inspection(&self) -> Option<&Inspection> {
-        self.inspection.as_ref()
-    }
-
-    /// Has a field's changes and a troop's doings noted, from the start unless that would be a long wait.
-    pub fn inspect(&mut self, wanted: Option<(Aim, Option<TroopId>)>) {
-        if wanted == self.inspection.as_ref().map(|it| (it.log.aim(), it.troop.as_ref().map(|log| log.id))) {
-            return;
+    /// Forgets what came after this tick, since the raid now takes another course.
+    pub(super) fn fork(&mut self) {
+        self.furthest = self.raid.now();
+        self.debrief.forget_after(self.furthest);
+        if let Some(inspection) = &mut self.inspection {
+            inspection.forget_after(self.furthest);
         }
-        self.inspection = wanted.map(|(aim, followed)| Inspection::new(&self.raid, aim, followed));
-        let (columns, rows) = self.raid.level().layout.size.lattice();
-        let army: u32 = self.raid.level().layout.army.iter().map(|squad| squad.count).sum();
-        let work = u64::from(army.max(self.raid.troops_deployed())) + (columns * rows) as u64 / 16;
-        self.retrace = wanted
-            .filter(|_| u64::from(self.furthest.0) * work < MOST_RETRACED)
-            .and_then(|(aim, followed)| Retrace::new(&self.raid, aim, followed));
-    }
-
-    /// Carries on with a [`Retrace`], and takes its notes once it has caught up.
-    fn catch_up(&mut self) {
-        let Some(retrace) = &mut self.retrace else { return };
-        if retrace.run(&self.raid, self.furthest)
-            && let Some(Retrace { inspection, .. }) = self.retrace.take()
-        {
-            // It goes on from the latest change, so that the points which that changed are known.
-            let (cursor, overrun) = (self.cursor(), self.overrun);
-            let from = inspection.log.resume_point(self.raid.now());
-            self.inspection = Some(inspection);
-            self.leap_toward(from);
-            self.run_toward(cursor);
-            self.overrun = overrun;
+        // A rerun may have gone past the fork, so the debugger has to ask again.
+        if self.retrace.take().is_some() {
+            self.inspection = None;
         }
-    }
-
-    /// Whether the debugger's logs are still being filled in.
-    pub fn is_retracing(&self) -> bool {
-        self.retrace.is_some()
-    }
-
-    pub fn is_altered(&self) -> bool {
-        self.is_altered
-    }
-
-    /// The stars to show. A live raid has only those from before it was altered.
-    pub fn stars(&self) -> u8 {
-        let scored = self.raid.score().stars();
-        if self.request().is_some() { scored.min(self.earned_stars) } else { scored }
-    }
-
-    /// What three stars took, once they are earned.
-    pub fn feat(&self) -> Option<Feat> {
-        let housing = || housing_of(self.raid.deployed(), &self.raid.level().rules);
-        (self.stars() == 3).then(|| Feat { time: self.raid.time_taken(), housing: housing() })
-    }
-
-    /// Whether it is played by the usual rules and without a plan, so that its stars are kept.
-    pub fn stars_count(&self) -> bool {
-        matches!(self.mode, Mode::Playing { stars_count: true, .. })
-    }
-
-    /// The stars to keep, if there are more than when this was last asked.
-    pub(super) fn take_new_stars(&mut self) -> Option<u8> {
-        let is_new = std::mem::replace(&mut self.reported_stars, self.earned_stars) < self.earned_stars;
-        (is_new && self.stars_count()).then_some(self.earned_stars)
     }
 
     pub(super) fn take_events(&mut self) -> Vec<RaidEvent> {

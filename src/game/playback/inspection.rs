@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::Playback;
 use crate::{
     field::Aim,
     inspect::{ChangeLog, TroopLog},
@@ -41,6 +42,8 @@ impl Inspection {
     }
 }
 
+/// The most ticks times troops that are run again, so that the debugger sees a raid from its start.
+const MOST_RETRACED: u64 = 8_000_000;
 /// How much of a frame a rerun may take.
 const RETRACE_BUDGET: Duration = Duration::from_millis(10);
 
@@ -72,5 +75,46 @@ impl Retrace {
             self.inspection.observe(&self.rerun);
         }
         true
+    }
+}
+
+impl Playback {
+    pub fn inspection(&self) -> Option<&Inspection> {
+        self.inspection.as_ref()
+    }
+
+    /// Has a field's changes and a troop's doings noted, from the start unless that would be a long wait.
+    pub fn inspect(&mut self, wanted: Option<(Aim, Option<TroopId>)>) {
+        if wanted == self.inspection.as_ref().map(|it| (it.log.aim(), it.troop.as_ref().map(|log| log.id))) {
+            return;
+        }
+        self.inspection = wanted.map(|(aim, followed)| Inspection::new(&self.raid, aim, followed));
+        let (columns, rows) = self.raid.level().layout.size.lattice();
+        let army: u32 = self.raid.level().layout.army.iter().map(|squad| squad.count).sum();
+        let work = u64::from(army.max(self.raid.troops_deployed())) + (columns * rows) as u64 / 16;
+        self.retrace = wanted
+            .filter(|_| u64::from(self.furthest.0) * work < MOST_RETRACED)
+            .and_then(|(aim, followed)| Retrace::new(&self.raid, aim, followed));
+    }
+
+    /// Carries on with a [`Retrace`], and takes its notes once it has caught up.
+    pub(super) fn catch_up(&mut self) {
+        let Some(retrace) = &mut self.retrace else { return };
+        if retrace.run(&self.raid, self.furthest)
+            && let Some(Retrace { inspection, .. }) = self.retrace.take()
+        {
+            // It goes on from the latest change, so that the points which that changed are known.
+            let (cursor, overrun) = (self.cursor(), self.overrun);
+            let from = inspection.log.resume_point(self.raid.now());
+            self.inspection = Some(inspection);
+            self.leap_toward(from);
+            self.run_toward(cursor);
+            self.overrun = overrun;
+        }
+    }
+
+    /// Whether the debugger's logs are still being filled in.
+    pub fn is_retracing(&self) -> bool {
+        self.retrace.is_some()
     }
 }

@@ -8,7 +8,7 @@ use super::{Advance, Playback, recorder::Recorder};
 use crate::{
     analysis::generate,
     game::{
-        messages::{Background, Go, LevelChoice, Navigation, Outbox, RaidRequest, Screen, Trip},
+        messages::{Background, Go, LevelChoice, Menu, Navigation, Outbox, RaidRequest, Screen, Trip},
         storage::{DataFolder, LoadedRules, RulesChanged, Watch},
     },
     level::Level,
@@ -20,10 +20,21 @@ use crate::{
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<RaidOpened>()
+        .add_message::<TakeOver>()
         .init_resource::<RaidFiles>()
+        .init_resource::<Origin>()
         .add_systems(PreUpdate, open.in_set(Navigation::Load))
-        .add_systems(Update, reload.before(Advance).run_if(resource_exists::<Playback>))
-        .add_systems(OnExit(Screen::Raid), |mut files: ResMut<RaidFiles>| *files = default());
+        .add_systems(
+            Update,
+            (reload, take_over.run_if(on_message::<TakeOver>))
+                .chain()
+                .before(Advance)
+                .run_if(resource_exists::<Playback>),
+        )
+        .add_systems(OnExit(Screen::Raid), |mut files: ResMut<RaidFiles>, mut origin: ResMut<Origin>| {
+            *files = default();
+            *origin = default();
+        });
 }
 
 /// There is a new [`Playback`].
@@ -32,8 +43,21 @@ pub enum RaidOpened {
     Afresh {
         overlay: bool,
     },
-    /// One of its files was saved, so what the user was looking at should stay in view.
+    /// One of its files was saved, or it is the same raid in another role, so what the user was looking at should stay in view.
     Reloaded,
+}
+
+/// The player wants to play on from the moment of the replay that is shown.
+#[derive(Message)]
+pub struct TakeOver;
+
+/// Where a replay was opened from, to go back to.
+#[derive(Resource, Default)]
+pub enum Origin {
+    #[default]
+    Elsewhere,
+    Menu(Menu),
+    Raid(Box<(Playback, RaidFiles)>),
 }
 
 /// The files of the raid that is being played.
@@ -49,6 +73,8 @@ pub struct RaidFiles {
 /// The raid at tick 0.
 pub fn load(request: &RaidRequest, loaded: &LoadedRules) -> Result<Raid, Error> {
     let level = match &request.level {
+        LevelChoice::Expedition(so_far) => return so_far.raid(),
+        LevelChoice::Replayed(level) => Ok(Level::clone(level)),
         LevelChoice::Campaign(campaign, place) => Level::parse(&campaign.levels[*place].read()?, loaded),
         LevelChoice::Draft(level) => Level::parse(&level.source, loaded),
         LevelChoice::File(path) => Level::parse(&Source::read(path)?, loaded),
@@ -79,7 +105,8 @@ impl Loader<'_> {
         let raid = load(request, &self.rules)?;
         let files = RaidFiles { watches, planned: raid.orders().1.to_vec(), error: None };
         let recorder = request.posed_at.is_none().then(|| Recorder::new(&self.folder, &self.background));
-        let stars_count = self.rules.are_standard() && request.plan.is_none();
+        let stars_count =
+            self.rules.are_standard() && request.plan.is_none() && !matches!(request.level, LevelChoice::Replayed(_));
         Ok((Playback::playing(raid, request.clone(), recorder, stars_count), files))
     }
 
@@ -103,18 +130,50 @@ impl Loader<'_> {
     }
 }
 
-fn open(mut commands: Commands, mut trip: ResMut<Trip>, loader: Loader) {
+fn open(mut commands: Commands, mut trip: ResMut<Trip>, screen: Res<State<Screen>>, loader: Loader) {
     let (loaded, overlay) = match &trip.to {
         Some(Go::Play(request)) => (loader.play(request), request.overlay),
         Some(Go::Watch { replay, overlay }) => (loader.watch(replay), *overlay),
+        Some(Go::Resume) => return commands.queue(resume),
         _ => return,
     };
+    let from = *screen.get();
     trip.outcome = Some(loaded.map(|(playback, files)| {
-        commands.insert_resource(playback);
-        commands.insert_resource(files);
-        commands.write_message(RaidOpened::Afresh { overlay });
+        commands.queue(move |world: &mut World| {
+            let old = world.remove_resource::<Playback>().zip(world.remove_resource::<RaidFiles>());
+            match (playback.request(), from, old) {
+                (Some(_), ..) => world.insert_resource(Origin::Elsewhere),
+                (None, Screen::Menu(menu), _) => world.insert_resource(Origin::Menu(menu)),
+                (None, _, Some(old)) if old.0.request().is_some() => world.insert_resource(Origin::Raid(Box::new(old))),
+                _ => {}
+            }
+            world.insert_resource(playback);
+            world.insert_resource(files);
+            world.write_message(RaidOpened::Afresh { overlay });
+        });
         Screen::Raid
     }));
+}
+
+fn resume(world: &mut World) {
+    if let Origin::Raid(raid) = std::mem::take(&mut *world.resource_mut::<Origin>()) {
+        let (mut playback, files) = *raid;
+        playback.skip_afterglow();
+        world.insert_resource(playback);
+        world.insert_resource(files);
+        world.write_message(RaidOpened::Afresh { overlay: false });
+    }
+}
+
+fn take_over(
+    mut playback: ResMut<Playback>,
+    origin: Res<Origin>,
+    mut opened: MessageWriter<RaidOpened>,
+    loader: Loader,
+) {
+    let request = if let Origin::Raid(raid) = &*origin { raid.0.retry() } else { None };
+    playback.take_over(request, Recorder::new(&loader.folder, &loader.background));
+    opened.write(RaidOpened::Reloaded);
 }
 
 /// A broken save leaves the raid as it is, and so does one that changed nothing.
@@ -127,7 +186,7 @@ fn reload(
     loader: Loader,
 ) {
     let saves = files.watches.iter().filter(|watch| watch.was_saved()).count() + rules_changes.read().count();
-    let Some(request) = playback.request().filter(|_| saves > 0) else { return };
+    let Some(request) = playback.request().filter(|request| saves > 0 && !request.is_expedition()) else { return };
     match loader.play(request) {
         Ok((fresh, fresh_files))
             if has_same_text(fresh.raid(), playback.raid()) && fresh_files.planned == files.planned =>

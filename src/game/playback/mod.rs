@@ -4,6 +4,7 @@ mod clock;
 mod inspection;
 mod loading;
 mod recorder;
+mod stakes;
 
 use std::time::Duration;
 
@@ -12,7 +13,7 @@ use bevy::{prelude::*, time::common_conditions::on_real_timer};
 pub use self::{
     clock::{AFTERGLOW, Playback, SPEEDS},
     inspection::Inspection,
-    loading::{RaidFiles, RaidOpened, load},
+    loading::{Origin, RaidFiles, RaidOpened, TakeOver, load},
 };
 use super::messages::{Screen, StarsEarned};
 use crate::{raid::Event, rules::Ticks};

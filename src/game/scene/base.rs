@@ -7,7 +7,7 @@ use bevy_egui::egui::*;
 use super::{
     Place, Pose, Stage,
     art::Picture,
-    obstacles, scatter,
+    damage, obstacles, scatter,
     troops::{FROZEN, guard_badge},
 };
 use crate::{
@@ -24,6 +24,7 @@ const AIMS: [&str; 16] = [
 ];
 /// Ticks that a building takes to collapse.
 const COLLAPSE: f32 = 8.0;
+const HALL_COLLAPSE: f32 = 22.0;
 /// Below this scale a wall is a few pixels, and is drawn as a plain block.
 const TINY: f32 = 0.07;
 const WALL_COLOURS: [Color32; 5] = [
@@ -211,7 +212,9 @@ impl<'a> Base<'a> {
     fn draw_building(&self, stage: &mut Stage, placed: Placed, (picture, size): (Picture, f32), state: State) {
         let footprint = placed.footprint(self.rules);
         let health = state.map(|it| it.health);
-        let fallen = health.filter(|it| !it.is_alive()).map_or(0.0, |it| self.since(it.hurt_at) / COLLAPSE);
+        let is_hall = self.rules[placed.kind].structure().is_some_and(|it| it.star);
+        let collapse = if is_hall { HALL_COLLAPSE } else { COLLAPSE };
+        let fallen = health.filter(|it| !it.is_alive()).map_or(0.0, |it| self.since(it.hurt_at) / collapse);
         if fallen >= 1.0 {
             return;
         }
@@ -220,6 +223,9 @@ impl<'a> Base<'a> {
         let squash = vec2(1.0 + 0.15 * fallen + 0.03 * flash, 1.0 - fallen * fallen - 0.04 * flash);
         let mut pose = Pose { size, squash, flash, ..Pose::at(footprint.centre()) }
             .faded(self.opacity * (3.0 - 3.0 * fallen).min(1.0));
+        if fallen > 0.0 {
+            pose.shift.x = 7.0 * (fallen * collapse * 2.4).sin();
+        }
         if stage.view.flat {
             pose = Pose { size: size * 0.55, ..pose.lifted(-14.0 * side) };
         }
@@ -248,6 +254,9 @@ impl<'a> Base<'a> {
             stage.put(picture.graded(aim, placed.grade), Pose { shift: pose.shift + recoil, ..pose });
         }
         if let Some(health) = health {
+            if !stage.view.flat && self.opacity == 1.0 {
+                damage::draw_on_building(stage, pose, side, health, self.since(Some(Ticks(0))));
+            }
             stage.bar(pose.at, side.min(4.0) * if stage.view.flat { 26.0 } else { 62.0 }, 130.0, health, theme::GOLD);
         }
     }
@@ -279,6 +288,9 @@ impl<'a> Base<'a> {
                     links,
                     Pose { flash: self.flash(health), ..Pose::at(at) }.faded(self.opacity.max(0.75)),
                 );
+                if let Some(cracks) = health.and_then(damage::cracks) {
+                    stage.put(picture.graded(cracks, grade), Pose { nearer: 0.97, ..Pose::at(at) });
+                }
             }
             if let Some(health) = health {
                 stage.bar(at, 75.0, 56.0, health, theme::GOLD);

@@ -6,14 +6,16 @@ use super::{Place, Pose, Stage, scatter, troops::ALTITUDE};
 use crate::{
     field::TerrainChanged,
     game::hud::theme::veil,
-    lattice::Moves,
+    lattice::{Moves, Standing},
     level::Level,
-    raid::{Blow, Cause, Event, Raid},
-    rules::{Effect, Hits, Length, Ticks, TroopKind, Unit},
+    raid::{Blow, Cause, Event, Raid, Target},
+    rules::{Effect, Hits, Length, Ticks, Treasure, TroopKind, Unit},
 };
 
 /// More than this at once would cost frames and add nothing.
 const MOST_EFFECTS: usize = 500;
+/// The ticks for which the map shakes.
+const QUAKE: f32 = 26.0;
 
 #[derive(Clone, Copy)]
 enum Animation {
@@ -23,6 +25,10 @@ enum Animation {
     Bolt,
     /// A ring that spreads on the ground.
     Ripple,
+    /// A ring of dust that races outward, to this many tiles.
+    Shock(f32),
+    /// A pose that is flung up this high, and comes down turning.
+    Tossed(&'static str, f32),
     /// A troop toppling.
     Fall(TroopKind),
     /// A troop sailing out of the raid.
@@ -45,6 +51,8 @@ pub struct Effects {
     alive: Vec<Playing>,
     /// The tick of the latest event.
     latest: Ticks,
+    /// When a town hall last fell.
+    quake: Option<Ticks>,
 }
 
 impl Effects {
@@ -54,10 +62,11 @@ impl Effects {
             self.alive.retain(|effect| (tick.0 as f32) < effect.born + effect.life);
         }
         match event {
-            Event::Terrain(TerrainChanged::BuildingFell(building)) => {
-                self.burst(building.body.centre.into(), 1.4, 9, 3.2)
+            Event::Terrain(TerrainChanged::BuildingFell(building)) => self.collapse(building, level),
+            Event::Terrain(TerrainChanged::WallFell(tile)) => {
+                self.burst(tile.centre().into(), 0.0, 4, 1.2);
+                self.toss(tile.centre().into(), &["chip0"], 3, 2.0);
             }
-            Event::Terrain(TerrainChanged::WallFell(tile)) => self.burst(tile.centre().into(), 0.0, 4, 1.2),
             Event::Exploded(point) => self.burst(point.into(), 1.4, 5, 2.0),
             Event::TrapWentOff(id) => {
                 let placed = level.layout.buildings[id.index()];
@@ -77,6 +86,9 @@ impl Effects {
                 self.add(Animation::Puff("cross", 1.5), blow.to.into(), 110.0, Vec2::ZERO, 13.0);
                 self.add(Animation::Ripple, blow.to.into(), 0.0, Vec2::ZERO, 10.0);
             }
+            Event::Struck(blow) if blow.by.weapon(level).is_some_and(|it| it.shot_speed.is_none()) => {
+                self.spill(blow, level)
+            }
             Event::Landed(shot) => self.impact(shot, level),
             Event::Deployed { point, .. } => self.add(Animation::Ripple, point.into(), 0.0, Vec2::ZERO, 8.0),
             Event::TroopLost { troop, at, is_thrown: true, .. } => {
@@ -91,7 +103,60 @@ impl Effects {
         }
     }
 
+    fn collapse(&mut self, building: Standing, level: &Level) {
+        let at = Place::from(building.body.centre);
+        let Some(rule) = level.rules[level.layout.buildings[building.id.index()].kind].structure() else { return };
+        self.burst(at, 1.4, 9, 3.2);
+        self.toss(at, &["chip0", "chip1", "chip2"], if rule.star { 24 } else { 7 }, if rule.star { 10.0 } else { 5.0 });
+        if let Some(treasure) = rule.holds {
+            self.toss(at, &[pose_of(treasure)], 14, 6.0);
+        }
+        if rule.star {
+            self.quake = Some(self.latest);
+            self.add(Animation::Shock(9.0), at, 0.0, Vec2::ZERO, 16.0);
+            // Blasts go off one after another, all through the collapse.
+            for nth in 0..5_u8 {
+                let first = self.alive.len();
+                let aside = Vec2::angled(f32::from(nth) * 2.4) * if nth < 4 { 2.4 } else { 0.0 };
+                self.burst(
+                    Place(at.0 + aside),
+                    if nth < 4 { 1.5 } else { 3.0 },
+                    if nth < 4 { 3 } else { 12 },
+                    if nth < 4 { 2.0 } else { 6.0 },
+                );
+                self.alive[first..].iter_mut().for_each(|effect| effect.born += 3.5 * f32::from(nth + 1));
+            }
+        }
+    }
+
+    /// A blow at what holds treasure may knock some out.
+    fn spill(&mut self, blow: Blow, level: &Level) {
+        let Target::Building(id) = blow.target else { return };
+        let placed = level.layout.buildings[id.index()];
+        if let Some(treasure) =
+            level.rules[placed.kind].structure().and_then(|it| it.holds).filter(|_| self.alive.len() < MOST_EFFECTS / 3)
+        {
+            self.toss(placed.footprint(&level.rules).centre().into(), &[pose_of(treasure)], 1, 4.0);
+        }
+    }
+
+    /// Flings so many pieces up to `spread` lattice points.
+    fn toss(&mut self, at: Place, poses: &[&'static str], count: usize, spread: f32) {
+        for nth in 0..count {
+            let [turn, reach, lift] = [0, 1, 2].map(|salt| scatter((at.point(), self.latest, self.alive.len(), salt)));
+            let look = Animation::Tossed(poses[nth % poses.len()], 90.0 + 26.0 * spread * lift);
+            self.add(look, at, 70.0, Vec2::angled(turn * 6.3) * spread * (0.45 + 0.55 * reach), 15.0 + 9.0 * lift);
+        }
+    }
+
+    /// How far the map is shaken at a time in ticks, in screen points.
+    pub fn shake(&self, time: f32) -> Vec2 {
+        let left = self.quake.map_or(0.0, |start| (1.0 - (time - start.0 as f32) / QUAKE).clamp(0.0, 1.0));
+        vec2((time * 2.9).sin(), (time * 3.7).cos()) * 9.0 * left * left
+    }
+
     fn impact(&mut self, shot: Blow, level: &Level) {
+        self.spill(shot, level);
         let Some(weapon) = shot.by.weapon(level) else { return };
         if weapon.splash.0 > 0 && shot.layer == Hits::Ground {
             self.burst(shot.to.into(), weapon.splash.tiles() as f32 * 0.7, if weapon.lobbed { 5 } else { 0 }, 2.0);
@@ -125,6 +190,9 @@ impl Effects {
     pub fn draw(&self, stage: &mut Stage, raid: &Raid, time: f32) {
         let effects = stage.art.built_in("effects");
         for effect in &self.alive {
+            if time + 1.0 < effect.born {
+                continue;
+            }
             let age = ((time - effect.born) / effect.life).max(0.0);
             let eased = age * (2.0 - age);
             let left = 1.0 - age;
@@ -137,6 +205,25 @@ impl Effects {
                 Animation::Puff(name, size) => {
                     let pose = Pose { size, squash: Vec2::splat(0.5 + 0.6 * eased), nearer: 3.0, ..pose };
                     (effects.pose(name), pose.lifted(effect.height + 25.0 * eased))
+                }
+                Animation::Tossed(name, peak) => {
+                    let spin = if name.starts_with("chip") { 9.0 * age * effect.drift.x.signum() } else { 0.0 };
+                    let flying = Pose {
+                        size: 1.25,
+                        angle: spin,
+                        nearer: 6.0,
+                        ..Pose::at(Place(effect.at.0 + effect.drift * age))
+                    };
+                    stage.put(
+                        effects.pose(name),
+                        flying.lifted(effect.height * left + 4.0 * peak * age * left).faded(left * 6.0),
+                    );
+                    continue;
+                }
+                Animation::Shock(tiles) => {
+                    let radius = Length::from_tiles(f64::from(tiles * eased));
+                    stage.halo(pose.at, radius, 0.72, veil(Color32::from_rgb(255, 244, 214), 0.75 * left));
+                    continue;
                 }
                 Animation::Bolt => (effects.pose("bolt"), Pose { size: 1.8, nearer: 600.0, ..pose }),
                 Animation::Fall(kind) => {
@@ -157,5 +244,12 @@ impl Effects {
             };
             stage.put(sprite, pose.faded(left * 2.0));
         }
+    }
+}
+
+fn pose_of(treasure: Treasure) -> &'static str {
+    match treasure {
+        Treasure::Gold => "coin",
+        Treasure::Elixir => "elixir",
     }
 }

@@ -3,6 +3,9 @@
 mod art;
 mod atlas;
 mod base;
+mod card;
+mod card_text;
+mod damage;
 mod effects;
 mod exhibit;
 pub mod icons;
@@ -20,6 +23,9 @@ use bevy_egui::EguiPrimaryContextPass;
 pub use self::{
     art::{Art, Sprite},
     base::{Base, wall_sprites},
+    card::{CARD, CardStyle, card},
+    card_text::describe_card,
+    damage::draw_graves,
     effects::Effects,
     exhibit::Exhibit,
     missiles::{draw_shots, draw_spells, spell_colour},
@@ -27,7 +33,7 @@ pub use self::{
     stage::{Pose, Stage},
     troops::Motion,
     turf::{Turf, obstacle_colour},
-    view::{Place, View},
+    view::{Framing, Place, View},
 };
 
 use super::{

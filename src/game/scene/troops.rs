@@ -6,7 +6,7 @@ use super::{Place, Pose, Stage, View, missiles, scatter};
 use crate::{
     game::hud::theme,
     lattice::Moves,
-    raid::{Raid, Side, Spot, Task, Troop, TroopId, TroopView},
+    raid::{Health, Raid, Side, Spot, Task, Troop, TroopId, TroopView},
     rules::{Percent, Unit},
 };
 
@@ -44,8 +44,15 @@ impl Motion {
         let now = troop.spot();
         let before = self.0.get(id.0 as usize).copied().flatten().unwrap_or(now);
         // Two irrational steps spread any run of ids evenly over the square.
-        let aside = |step: f64| ((f64::from(id.0) * step).fract() as f32 - 0.5) * 0.8;
-        Place::from(before).toward(now.into(), fraction).offset(aside(0.754_877_666), aside(0.569_840_291))
+        let [across, down] =
+            [0.754_877_666, 0.569_840_291].map(|step: f64| (f64::from(id.0) * step).fract() as f32 - 0.5);
+        // Big ones spread mostly across the screen, where one would otherwise hide the next.
+        let (x, y) = if is_bulky(*troop.health) {
+            (1.9 * across + 0.5 * down, 0.5 * down - 1.9 * across)
+        } else {
+            (0.9 * across, 0.9 * down)
+        };
+        Place::from(before).toward(now.into(), fraction).offset(x, y)
     }
 
     /// The troops that are drawn at a place on the screen, nearest first.
@@ -105,7 +112,7 @@ impl Motion {
             } * size;
             let stance = Pose { size, nearer: if lift > 80.0 { 500.0 } else { lift / 40.0 }, ..Pose::at(at) };
             let is_defender = *view.side == Side::Defender;
-            let bulk = if health.full.points() > 200.0 { 1.3 } else { 0.8 };
+            let bulk = if is_bulky(*health) { 1.3 } else { 0.8 };
             let head = lift + size * if bulk > 1.0 { 165.0 } else { 118.0 };
             if is_defender {
                 stage.put(effects.pose("guard-ring"), Pose { size: size * (bulk + 0.2), nearer: -1.0, ..Pose::at(at) });
@@ -144,7 +151,12 @@ impl Motion {
 }
 
 fn sprite_size(view: &View) -> f32 {
-    if view.flat { 0.62 } else { 1.0 }
+    // From afar, troops are drawn larger than life.
+    if view.flat { 0.62 } else { (0.4 / view.scale).clamp(1.0, 1.35) }
+}
+
+fn is_bulky(health: Health) -> bool {
+    health.full.points() > 200.0
 }
 
 /// Queues the shield that marks a defender by its shape, and so for colour-blind eyes too. Zooming out never hides it.

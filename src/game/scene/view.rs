@@ -1,17 +1,20 @@
 //! The camera: from the lattice to the screen and back, isometric or flat.
 
-use bevy_egui::egui::{Key, PointerButton, Pos2, Rect, Vec2, vec2};
+use bevy_egui::egui::{Key, PointerButton, Pos2, Rect, Vec2, pos2, vec2};
 
 use crate::{
     game::hud::{Gestures, pressed},
-    lattice::{Point, Size, Tile},
+    lattice::{Point, PointBox, Size, Tile, TileBox},
+    level::Layout,
     raid::Spot,
-    rules::Length,
+    rules::{Length, Rules},
 };
 
 /// The art's own pixels from one lattice point to the next, across the screen.
 const STRIDE: f32 = 32.0;
 const CLOSEST: f32 = 2.0;
+/// A small base is framed no closer than this, which leaves room to attack it from afar.
+const CLOSEST_FRAMING: f32 = 0.62;
 /// Screen points a second, by the keys.
 const PAN_SPEED: f32 = 700.0;
 
@@ -60,6 +63,50 @@ impl From<Spot> for Place {
     }
 }
 
+/// The part of a map that a view starts on, as boxes in strides across and down the screen.
+#[derive(Clone, Copy)]
+pub struct Framing {
+    size: Size,
+    flat: Rect,
+    isometric: Rect,
+}
+
+impl Framing {
+    fn round(size: Size, areas: impl Iterator<Item = TileBox>) -> Self {
+        let mut framing = Self { size, flat: Rect::NOTHING, isometric: Rect::NOTHING };
+        for PointBox { min, max } in areas.map(TileBox::points) {
+            for (x, y) in [(min.x, min.y), (max.x, min.y), (min.x, max.y), (max.x, max.y)] {
+                let (x, y) = (x as f32, y as f32);
+                framing.flat.extend_with(pos2(x, y));
+                framing.isometric.extend_with(pos2(x - y, (x + y) / 2.0));
+            }
+        }
+        Self { size, flat: framing.flat.expand(1.5), isometric: framing.isometric.expand(2.0) }
+    }
+
+    pub fn whole(size: Size) -> Self {
+        Self::round(size, [size.tiles()].into_iter())
+    }
+
+    /// The base with room to deploy round it, and a piece of each deployment zone.
+    pub fn base(layout: &Layout, rules: &Rules) -> Self {
+        let map = layout.size.tiles();
+        let buildings =
+            layout.buildings.iter().filter(|it| rules[it.kind].trap().is_none()).map(|it| it.footprint(rules).tiles());
+        let built = buildings.chain(layout.wall_tiles().map(|(tile, _)| TileBox::of(tile)));
+        let middle =
+            |area: &TileBox| TileBox::of(Tile::new((area.min.x + area.max.x) / 2, (area.min.y + area.max.y) / 2));
+        let zones = layout.deploy.iter().map(|area| middle(area).grown(4).within(*area));
+        Self::round(layout.size, built.map(|area| area.grown(2).within(map)).chain(zones))
+    }
+
+    /// The scale at which it fills some room.
+    fn scale(self, room: Rect, is_flat: bool) -> f32 {
+        let extent = if is_flat { self.flat } else { self.isometric }.size();
+        (room.size() / (extent * STRIDE)).min_elem().clamp(0.005, CLOSEST)
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct View {
     /// The part of the window that shows the map.
@@ -69,7 +116,7 @@ pub struct View {
     pub scale: f32,
     /// Seen from straight above, with x to the right and y down as in files.
     pub flat: bool,
-    /// Whether the user has taken over from the view that fits the whole map.
+    /// Whether the user has taken over from the view that fits its framing.
     moved: bool,
 }
 
@@ -83,23 +130,22 @@ impl View {
     /// An isometric view of a whole map, `zoom` times as close as fits.
     pub fn showing(rect: Rect, size: Size, zoom: f32) -> Self {
         let mut view = Self { rect, ..Self::default() };
-        view.fit(rect, size);
+        view.fit(rect, Framing::whole(size));
         Self { scale: view.scale * zoom, ..view }
     }
 
-    fn fitting_scale(&self, room: Rect, size: Size) -> f32 {
-        let (width, height) = (2.0 * size.width as f32, 2.0 * size.height as f32);
-        let extent = if self.flat {
-            vec2(width + 3.0, height + 3.0)
-        } else {
-            vec2(width + height + 4.0, (width + height) / 2.0 + 4.0)
-        };
-        (room.size() / (extent * STRIDE)).min_elem().clamp(0.005, CLOSEST)
+    /// The same, with the map moved by so many screen points.
+    pub fn shaken(self, by: Vec2) -> Self {
+        Self { centre: self.place(self.rect.center() - by), ..self }
     }
 
-    fn fit(&mut self, room: Rect, size: Size) {
-        self.scale = self.fitting_scale(room, size);
-        self.centre = Place::new(size.width as f32, size.height as f32);
+    fn fit(&mut self, room: Rect, framing: Framing) {
+        self.scale = framing
+            .scale(room, self.flat)
+            .min(Framing::whole(framing.size).scale(room, self.flat).max(CLOSEST_FRAMING));
+        let Pos2 { x, y } = framing.isometric.center();
+        self.centre =
+            if self.flat { Place(framing.flat.center().to_vec2()) } else { Place::new(y + x / 2.0, y - x / 2.0) };
         self.centre = self.place(self.rect.center() + (self.rect.center() - room.center()));
     }
 
@@ -144,15 +190,16 @@ impl View {
         all.filter(move |&point| room.contains(view.screen(point)))
     }
 
-    /// Pans and zooms as the user asks. Until they do, the map fits the part of the view that `inset` leaves.
+    /// Pans and zooms as the user asks. Until they do, the framing fits the part of the view that `inset` leaves.
     pub fn steer(
         &mut self,
         gestures: &Gestures,
-        size: Size,
+        framing: Framing,
         inset: (f32, f32),
         main_button_pans: bool,
         arrows_pan: bool,
     ) {
+        let size = framing.size;
         let response = &gestures.response;
         let ctx = &gestures.response.ctx;
         self.rect = response.rect;
@@ -160,7 +207,7 @@ impl View {
         self.flat ^= pressed(ctx, Key::V);
         self.moved &= !pressed(ctx, Key::Home) && !pressed(ctx, Key::C);
         if !self.moved {
-            self.fit(room, size);
+            self.fit(room, framing);
         }
         let is_dragged = response.dragged() && (main_button_pans || !response.dragged_by(PointerButton::Primary));
         let mut pan = if is_dragged { -response.drag_delta() } else { Vec2::ZERO };
@@ -171,7 +218,7 @@ impl View {
         if pan != Vec2::ZERO || zoom != 1.0 {
             let anchor = gestures.hover.unwrap_or(self.rect.center());
             let held = self.place(anchor);
-            self.scale = (self.scale * zoom).clamp(self.fitting_scale(room, size) * 0.6, CLOSEST);
+            self.scale = (self.scale * zoom).clamp(Framing::whole(size).scale(room, self.flat) * 0.6, CLOSEST);
             let centre = self.place(self.rect.center() + pan).0 + (held.0 - self.place(anchor).0);
             self.centre = Place(
                 centre.clamp(Vec2::splat(-12.0), vec2(size.width as f32, size.height as f32) * 2.0 + Vec2::splat(12.0)),

@@ -90,6 +90,7 @@ pub(super) struct RaidState<'w> {
     headcount: Res<'w, Headcount>,
 }
 
+#[expect(clippy::too_many_arguments, reason = "a Bevy system")]
 pub(super) fn take_survey(
     RaidState { setup, battle, spells, headcount }: RaidState,
     mut survey: ResMut<Survey>,

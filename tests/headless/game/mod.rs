@@ -3,6 +3,7 @@
 mod editor;
 mod input;
 mod playback;
+mod sound;
 
 use std::{path::PathBuf, time::Duration};
 

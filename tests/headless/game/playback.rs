@@ -2,14 +2,14 @@
 
 use bevy::{ecs::message::MessageCursor, prelude::*};
 use flowraid::{
-    game::parts::{Go, LevelChoice, Menu, Playback, RaidEvent, RaidRequest, Screen},
-    inspect::ChangeLog,
-    lattice::Point,
-    level::Campaign,
-    progress::Progress,
+    game::parts::{Go, LevelChoice, Menu, Playback, RaidEvent, RaidRequest, Screen, TakeOver},
+    inspect::{ChangeLog, Killer},
+    lattice::{BuildingId, Point, Tile},
+    level::{Campaign, Squad},
+    progress::{Feat, Progress},
     raid::{Order, Raid},
     replay::Replay,
-    rules::Ticks,
+    rules::{Rules, Ticks},
     source::Source,
 };
 
@@ -146,4 +146,67 @@ fn the_debuggers_log_is_the_same_however_a_tick_is_reached() {
         };
         assert_eq!((summary(log), log.latest_points()), (summary(&wanted), wanted.latest_points()), "{percent}%");
     }
+}
+
+#[test]
+fn a_replay_goes_back_to_the_raid_that_it_was_opened_from_and_can_be_taken_over_for_practice() {
+    let mut game = Game::raiding();
+    game.run_until(|raid| raid.now() > Ticks(30));
+    game.playback().give(Order::Surrender).unwrap();
+    let (replay, hash) = (Replay::of(game.playback().raid()), game.playback().raid().hash());
+    game.go(Go::watch(replay.clone()));
+    game.go(Go::Resume);
+    assert!(game.playback().raid().hash() == hash && game.playback().retry().is_some_and(|it| it.failures == 1));
+
+    game.go(Go::watch(replay));
+    game.playback().paused = true;
+    game.playback().seek(Ticks(20));
+    game.app.world_mut().write_message(TakeOver);
+    game.app.update();
+    game.playback().paused = false;
+    game.playback().change_speed(9);
+    game.run_until(Raid::is_over);
+    assert_eq!((game.playback().raid().score().stars(), game.playback().stars(), game.saved_stars()), (3, 0, 0));
+    assert!(game.playback().retry().is_some_and(|it| it.campaign_key() == Some("first-raid")));
+}
+
+#[test]
+fn the_debrief_counts_each_loss_once_however_the_raid_is_wound_and_a_retry_knows_the_traps() {
+    let mut game = Game::new();
+    let path = game.folder.path().join("a.ron");
+    let level = "(buildings: [(kind: cannon, at: (20, 20), level: 5), (kind: giant_bomb, at: (10, 20)), (kind: bomb, at: (35, 35))],
+        army: [(kind: barbarian, count: 7)])";
+    std::fs::write(&path, level).unwrap();
+    game.go(Go::Open(path));
+    let squad = game.playback().raid().level().layout.army[0];
+    game.playback().give(Order::Deploy(Squad { count: 5, ..squad }, Point::new(8, 42))).unwrap();
+    game.playback().give(Order::Deploy(Squad { count: 2, ..squad }, Point::new(44, 4))).unwrap();
+    game.run_until(Raid::is_over);
+    game.playback().seek(Ticks(5));
+    game.run_until(Raid::is_over);
+    let playback = game.playback();
+    let killers = [(1, 5), (0, 2)].map(|(id, count)| (Killer::Building(BuildingId(id)), count));
+    assert_eq!(playback.debrief().killers(playback.raid().now()), killers);
+    assert_eq!(playback.retry().unwrap().known_traps, [Tile::new(10, 20)]);
+}
+
+#[test]
+fn a_chosen_army_outlasts_a_retry_and_three_stars_keep_their_time_and_housing() {
+    let mut game = Game::new();
+    let folder = game.folder.path().join("mine");
+    std::fs::create_dir(&folder).unwrap();
+    std::fs::write(folder.join("a.ron"), "(buildings: [(kind: town_hall, at: (3, 3))], housing: 30, roster: [wizard])")
+        .unwrap();
+    let campaign = std::sync::Arc::new(Campaign::open(&folder).unwrap());
+    game.go(Go::Play(RaidRequest::of(LevelChoice::Campaign(campaign.clone(), 0))));
+    let wizards = Squad { count: 2, ..game.playback().raid().level().layout.choices()[2] };
+    game.playback().choose_army(vec![wizards]).unwrap();
+    let retry = game.playback().retry().unwrap();
+    game.go(Go::Play(retry));
+    game.playback().give(Order::Deploy(wizards, Point::new(0, 0))).unwrap();
+    game.run_until(Raid::is_over);
+    let feat = Feat { time: game.playback().raid().now(), housing: 2 * Rules::built_in().housing(wizards.unit) };
+    let progress = Progress::load(&game.folder.path().join("progress.ron")).unwrap().0;
+    assert_eq!(progress.feats[&campaign.levels[0].key], feat);
+    assert_eq!(game.saved_raids().len(), 1);
 }

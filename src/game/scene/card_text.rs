@@ -10,9 +10,10 @@ use crate::{
     rules::{Effect, Grade, Rules, SpellRule, TroopRule, Unit},
 };
 
-pub(super) fn describe(ui: &mut Ui, Squad { unit, grade, .. }: Squad, rules: &Rules) {
+pub fn describe_card(ui: &mut Ui, Squad { unit, grade, .. }: Squad, rules: &Rules) {
     ui.spacing_mut().item_spacing.y = 1.0;
     ui.label(RichText::new(format!("{}, level {grade}", rules[unit].title())).size(15.0).color(theme::GOLD));
+    ui.weak(format!("{} housing each", rules.housing(unit)));
     match unit {
         Unit::Troop(kind) => {
             troop(ui, &rules[kind], grade);
