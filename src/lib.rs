@@ -34,6 +34,8 @@ pub mod picture;
 
 pub mod analysis;
 
+pub mod expedition;
+
 #[cfg(feature = "window")]
 #[doc(hidden)]
 pub mod game;

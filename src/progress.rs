@@ -96,6 +96,7 @@ pub struct Progress {
     pub stars: BTreeMap<String, u8>,
     /// The best on each of those that has been won in full.
     pub feats: BTreeMap<String, Feat>,
+    pub best_expedition: u32,
     pub settings: Settings,
 }
 
@@ -117,6 +118,8 @@ struct ProgressFile {
     stars: Vec<LevelStars>,
     #[serde(default)]
     best: Vec<LevelFeat>,
+    #[serde(default)]
+    best_expedition: u32,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -172,6 +175,7 @@ impl Progress {
         Ok(Self {
             stars: file.stars.into_iter().map(|it| (it.level, it.stars)).collect(),
             feats: file.best.into_iter().map(feat).collect(),
+            best_expedition: file.best_expedition,
             settings: Settings { interface_scale, route_preview, shakes, volumes, editor },
         })
     }
@@ -185,7 +189,17 @@ impl Progress {
             housing: feat.housing,
         };
         let best = self.feats.iter().map(feat).collect();
-        to_ron(&ProgressFile { format: FORMAT, interface_scale, route_preview, shakes, volumes, editor, stars, best })
+        to_ron(&ProgressFile {
+            format: FORMAT,
+            interface_scale,
+            route_preview,
+            shakes,
+            volumes,
+            editor,
+            stars,
+            best,
+            best_expedition: self.best_expedition,
+        })
     }
 
     /// Keeps the better time and the lesser housing.
@@ -211,6 +225,7 @@ impl Progress {
         let (saved, damage) = Self::load(path)?;
         saved.stars.iter().for_each(|(level, &stars)| self.earn(level, stars));
         saved.feats.iter().for_each(|(level, &feat)| self.achieve(level, feat));
+        self.best_expedition = self.best_expedition.max(saved.best_expedition);
         path.parent().map_or(Ok(()), create_folder)?;
         write_atomic(path, self.to_ron().as_bytes()).map(|()| damage)
     }

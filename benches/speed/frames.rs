@@ -24,7 +24,7 @@ fn stage(desktop: &Desktop, side: i32, troops: u32) {
         grade: Grade::ALL[1],
         count: troops / 4,
     });
-    let layout = Layout { army: army.into(), ..generate_base(11, side, 3, &rules).unwrap().layout };
+    let layout = Layout { army: army.into(), ..generate_base(11, side, 3, Default::default(), &rules).unwrap().layout };
     let edge: Vec<_> = layout.size.edge().collect();
     let order = |nth: usize| {
         format!(

@@ -62,7 +62,7 @@ pub fn instructions() -> InstructionSet {
 }
 
 pub fn generated(seed: u64, side: i32) -> Arc<Level> {
-    Arc::new(generate_base(seed, side, 7, &Rules::built_in()).unwrap())
+    Arc::new(generate_base(seed, side, 7, Default::default(), &Rules::built_in()).unwrap())
 }
 
 fn main() {

@@ -84,7 +84,7 @@ pub fn against_the_peer(workload: &Workload) {
         Some((name.to_owned(), Level::parse(&source, &rules).unwrap()))
     });
     let generated = [501, 502].map(|seed| {
-        let mut level = generate(seed, 36, 9, &rules).unwrap();
+        let mut level = generate(seed, 36, 9, Default::default(), &rules).unwrap();
         level.layout.army.iter_mut().for_each(|squad| squad.count = (squad.count * 3).div_ceil(5));
         (format!("generated {seed}, with 60% of its army"), level)
     });

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::Attacker;
 use crate::{
-    level::{Layout, Level, army_of, generate_base},
+    level::{Layout, Level, Style, army_of, generate_base},
     raid::Raid,
     rules::{Grade, Rules, Unit},
     source::Error,
@@ -25,17 +25,20 @@ const FEWEST_RAIDS: i32 = 10;
 const LARGEST_PLAYED: i32 = 128;
 
 /// A new square level. The same arguments and rules always give the same one, on any number of threads.
-pub fn generate(seed: u64, side: i32, difficulty: u8, rules: &Arc<Rules>) -> Result<Level, Error> {
-    let base = generate_base(seed, side, difficulty, rules)?;
+pub fn generate(seed: u64, side: i32, difficulty: u8, style: Style, rules: &Arc<Rules>) -> Result<Level, Error> {
+    let base = generate_base(seed, side, difficulty, style, rules)?;
     if base.layout.structures(rules).next().is_none() {
         return Ok(base);
     }
     let even = if side <= LARGEST_PLAYED {
-        even_army(&base)?
+        even_army(&base, RAIDS)?
     } else {
         // More than the area, since a larger crowd loses more to each splash. It was fitted at 256 tiles.
         let ratio = f64::from(side) / f64::from(LARGEST_PLAYED);
-        even_army(&generate_base(seed, LARGEST_PLAYED, difficulty, rules)?)? * ratio * ratio * (0.4 + 0.6 * ratio)
+        even_army(&generate_base(seed, LARGEST_PLAYED, difficulty, style, rules)?, RAIDS)?
+            * ratio
+            * ratio
+            * (0.4 + 0.6 * ratio)
     };
     let generosity = f64::from(GENEROSITY[usize::from(difficulty - 1)]) / 100.0;
     let heading = base.source.text().lines().next().unwrap_or_default();
@@ -51,9 +54,10 @@ fn with_army(base: &Level, size: f64) -> Layout {
     Layout { army: army_of(size.round().max(1.0) as u32, grade, has_heroes, rules), ..layout.clone() }
 }
 
-fn even_army(base: &Level) -> Result<f64, Error> {
+/// How many troops like those of its own army are even with a base, by at most so many raids.
+pub(crate) fn even_army(base: &Level, most_raids: i32) -> Result<f64, Error> {
     let side = base.layout.size.width;
-    let raids = (RAIDS * 44 * 44 / (side * side)).clamp(FEWEST_RAIDS, RAIDS);
+    let raids = (most_raids * 44 * 44 / (side * side)).clamp(FEWEST_RAIDS, most_raids);
     let together = if raids >= 48 { 4 } else { 2 };
     let rounds = raids / together;
     // Each round moves the size toward an even one, by less and less.

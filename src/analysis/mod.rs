@@ -12,6 +12,7 @@ mod solver;
 pub use attacker::{Attacker, MapSide};
 pub use batch::{Batch, Heat, Outcome};
 pub use estimate::{Estimate, Moments};
+pub(crate) use generator::even_army;
 pub use generator::generate;
 pub use report::{Breach, Findings, IdleDefence, Luckiest, SideFinding};
 pub use solver::{Objective, Search, Solution, Solved};

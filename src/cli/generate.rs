@@ -3,7 +3,7 @@
 use super::{Common, print};
 use crate::{
     analysis::generate,
-    level::{DIFFICULTIES, GENERATED_SIDES},
+    level::{AirCover, DIFFICULTIES, GENERATED_SIDES, Shape, Style},
     source::Error,
 };
 
@@ -20,6 +20,12 @@ pub struct Args {
     /// From 1 to 10
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u8).range(widen(DIFFICULTIES)))]
     difficulty: u8,
+    /// The shape of the base
+    #[arg(long, value_enum, default_value_t)]
+    style: Shape,
+    /// How well it is defended against flyers
+    #[arg(long, value_enum, default_value_t)]
+    air: AirCover,
 }
 
 fn widen<T: Into<i64>>(range: std::ops::RangeInclusive<T>) -> std::ops::RangeInclusive<i64> {
@@ -29,7 +35,13 @@ fn widen<T: Into<i64>>(range: std::ops::RangeInclusive<T>) -> std::ops::RangeInc
 
 impl Args {
     pub fn run(self, common: &Common) -> Result<(), Error> {
-        let level = generate(self.seed, self.size, self.difficulty, &common.rules()?)?;
+        let level = generate(
+            self.seed,
+            self.size,
+            self.difficulty,
+            Style { shape: self.style, air: self.air },
+            &common.rules()?,
+        )?;
         print(level.with_wall_cost(common.wall_cost)?.source.text().trim_end())
     }
 }

@@ -5,6 +5,7 @@
 
 mod desktop;
 mod editor;
+mod expedition;
 mod hud;
 mod menus;
 mod messages;
@@ -41,6 +42,7 @@ use crate::{
 pub mod parts {
     pub use super::{
         editor::{Command, Editor, EditorIo},
+        expedition::Journey,
         hud::{Clipboard, Gestures, presses},
         messages::{Go, KeepSolution, LevelChoice, Menu, RaidRequest, Screen},
         playback::{Playback, RaidEvent, TakeOver},
@@ -108,7 +110,7 @@ fn add_plugins(app: &mut App, loaded: Loaded, folder: DataFolder) {
         .insert_resource(Trip::to(loaded.first))
         .insert_resource(folder)
         .add_plugins((messages::plugin, storage::plugin, hud::plugin, sound::plugin, scene::plugin, playback::plugin))
-        .add_plugins((menus::plugin, play::plugin, editor::plugin));
+        .add_plugins((menus::plugin, play::plugin, editor::plugin, expedition::plugin));
 }
 
 /// What is read before any window opens.

@@ -30,7 +30,7 @@ pub use clip::{Clip, Selection, Symmetry, Turn};
 pub use document::{Document, Draft, SaveError};
 pub use edit::{Anchor, Misfit};
 pub use garrison::{Garrison, Guards};
-pub use generate::{DIFFICULTIES, GENERATED_SIDES, generate_base};
+pub use generate::{AirCover, DIFFICULTIES, GENERATED_SIDES, Shape, Style, generate_base};
 pub use housing::{Par, Recruit, housing_of};
 pub use lints::Lint;
 pub(crate) use read::root;

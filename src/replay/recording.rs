@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::{Plan, orders};
 use crate::{
     level::Level,
-    raid::{HASH_PERIOD, LAST_TICK, Order, Raid, StateHash},
+    raid::{HASH_PERIOD, LAST_TICK, Order, Raid, StateHash, Timed},
     rules::{Rules, Ticks},
     source::{Error, FileKind, Node, Reader, Source, quote},
 };
@@ -70,6 +70,10 @@ impl Replay {
     /// The level, with its rules.
     pub fn level(&self) -> &Arc<Level> {
         &self.level
+    }
+
+    pub fn orders(&self) -> &[Timed] {
+        &self.plan.orders
     }
 
     pub fn seed(&self) -> u64 {

@@ -24,6 +24,9 @@ impl FileKind {
         let entries = outermost_entries(text);
         let value_of = |wanted: &str| entries.iter().find(|(key, _)| *key == wanted).map(|&(_, value)| value);
         let has = |key: &str| value_of(key).is_some();
+        if has("reports") {
+            return Some(Self::Expedition);
+        }
         if has("extends") {
             return Some(Self::Rules);
         }

@@ -162,7 +162,7 @@ fn twenty_troops_concentrate_on_one_or_two_wall_tiles() {
     }
     for seed in 0..30 {
         // Only what is behind walls, and nothing that shoots or explodes.
-        let mut layout = generate_base(seed, 44, 6, &Rules::built_in()).unwrap().layout;
+        let mut layout = generate_base(seed, 44, 6, Default::default(), &Rules::built_in()).unwrap().layout;
         let rules = Rules::built_in();
         let mut regions = flowraid::lattice::Regions::default();
         regions.refresh(&layout.terrain(&rules));
@@ -181,7 +181,7 @@ fn twenty_troops_concentrate_on_one_or_two_wall_tiles() {
 #[test]
 fn every_step_before_a_goal_is_optimal() {
     for seed in 0..12 {
-        let level = Arc::new(generate_base(seed, 36, 5, &Rules::built_in()).unwrap());
+        let level = Arc::new(generate_base(seed, 36, 5, Default::default(), &Rules::built_in()).unwrap());
         let mut scene = Scene::on(level.clone(), seed);
         for (kind, at) in ["barbarian", "archer", "giant", "hog_rider", "wall_breaker"]
             .into_iter()

@@ -285,7 +285,7 @@ fn with_no_building_no_point_has_a_value() {
 #[test]
 fn a_rebuild_allocates_nothing() {
     for side in [44, 100] {
-        let level = flowraid::level::generate_base(1, side, 6, &Rules::built_in()).unwrap();
+        let level = flowraid::level::generate_base(1, side, 6, Default::default(), &Rules::built_in()).unwrap();
         let terrain = level.layout.terrain(&level.rules);
         let mut fields = FieldSet::default();
         let mut rebuild_all = || {

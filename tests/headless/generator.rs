@@ -14,9 +14,12 @@ use crate::{maps, scene::Scene};
 fn generated_levels_are_valid_and_complete_for_any_seed_and_size() {
     let rules = Rules::built_in();
     for (seed, side) in (0..).zip((12..=64).chain([44; 60]).chain([101, 150, 200, 256, 256, 256])) {
-        let level = generate_base(seed, side, (seed % 10) as u8 + 1, &rules).unwrap();
+        let level = generate_base(seed, side, (seed % 10) as u8 + 1, Default::default(), &rules).unwrap();
         assert_eq!(Level::check(&level.source, &rules).unwrap().1.to_string(), "", "seed {seed}, {side} tiles");
-        assert_eq!(generate_base(seed, side, (seed % 10) as u8 + 1, &rules).unwrap().layout, level.layout);
+        assert_eq!(
+            generate_base(seed, side, (seed % 10) as u8 + 1, Default::default(), &rules).unwrap().layout,
+            level.layout
+        );
         let terrain = level.layout.terrain(&rules);
         let mut regions = flowraid::lattice::Regions::default();
         regions.refresh(&terrain);
@@ -39,7 +42,10 @@ fn a_careless_attacker_does_worse_at_each_step_of_difficulty_on_small_maps_too()
     for side in [12, 20, 32] {
         let stars = [1, 5, 10].map(|difficulty| {
             let each = |seed| {
-                let mut batch = Batch::new(Arc::new(generate(seed, side, difficulty, &Rules::built_in()).unwrap()), 0);
+                let mut batch = Batch::new(
+                    Arc::new(generate(seed, side, difficulty, Default::default(), &Rules::built_in()).unwrap()),
+                    0,
+                );
                 batch.run(0..30, || (), || false).unwrap();
                 batch.findings().mean_stars.mean
             };
@@ -55,7 +61,7 @@ fn a_careless_attacker_does_worse_at_each_step_of_difficulty_on_small_maps_too()
 #[test]
 fn the_hardest_can_be_won() {
     for (seed, side) in [(0, 14), (1, 24), (2, 26)] {
-        let level = Arc::new(generate(seed, side, 10, &Rules::built_in()).unwrap());
+        let level = Arc::new(generate(seed, side, 10, Default::default(), &Rules::built_in()).unwrap());
         let results = Search { effort: 500, ..Search::default() }.run(&level, |_| true).unwrap().results;
         assert!(results.three_stars >= 30, "{side} tiles: {results}");
     }
@@ -64,7 +70,7 @@ fn the_hardest_can_be_won() {
 #[test]
 fn a_seed_gives_the_same_level_on_any_number_of_threads() {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
-    let level = pool.install(|| generate(7, 30, 6, &Rules::built_in())).unwrap();
+    let level = pool.install(|| generate(7, 30, 6, Default::default(), &Rules::built_in())).unwrap();
     assert_eq!(level.source.text(), include_str!("../cases/generated.ron"));
 }
 

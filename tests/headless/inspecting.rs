@@ -71,7 +71,8 @@ fn every_figure_is_that_of_a_plain_dijkstra_to_the_building_that_it_names() {
     let rng = &mut maps::seeded(8);
     let mut detours = 0;
     for seed in 0..8 {
-        let mut layout = generate_base(seed, 24 + seed as i32, 7, &Rules::built_in()).unwrap().layout;
+        let mut layout =
+            generate_base(seed, 24 + seed as i32, 7, Default::default(), &Rules::built_in()).unwrap().layout;
         let walls: Vec<_> = layout.wall_tiles().collect();
         walls.sample(rng, walls.len() / 12).for_each(|&(tile, _)| layout.walls[tile] = None);
         let level = maps::level_of(&layout);
@@ -161,7 +162,8 @@ fn a_troops_log_says_why_it_turned_and_a_change_whom_it_rerouted() {
 #[test]
 fn a_troop_walks_the_route_shown_for_it() {
     for seed in 0..20 {
-        let Level { mut layout, rules, .. } = generate_base(seed, 40, 1, &Rules::built_in()).unwrap();
+        let Level { mut layout, rules, .. } =
+            generate_base(seed, 40, 1, Default::default(), &Rules::built_in()).unwrap();
         layout.buildings.retain(|it| rules[it.kind].trap().is_none());
         let level = crate::maps::level_of(&layout);
         let start = level.layout.size.edge().nth(seed as usize * 15).unwrap();
@@ -176,7 +178,7 @@ fn a_troop_walks_the_route_shown_for_it() {
 
 #[test]
 fn routes_sums_and_destinations_agree_with_the_field() {
-    let level = Arc::new(generate_base(5, 26, 8, &Rules::built_in()).unwrap());
+    let level = Arc::new(generate_base(5, 26, 8, Default::default(), &Rules::built_in()).unwrap());
     let raid = Scene::on(level.clone(), 0).raid;
     for (_, rule) in level.rules.troops().filter(|(_, rule)| rule.label.name != "wall_breaker") {
         let lookup = raid.lookup(rule.aim, Point::default());

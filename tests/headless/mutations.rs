@@ -76,7 +76,7 @@ fn levels() {
 #[test]
 fn rules() {
     survive(Rules::built_in().source.text(), 800, |source| {
-        raid_briefly(generate_base(1, 30, 9, &Rules::parse(source)?)?)
+        raid_briefly(generate_base(1, 30, 9, Default::default(), &Rules::parse(source)?)?)
     });
 }
 

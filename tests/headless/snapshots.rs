@@ -11,7 +11,8 @@ use flowraid::{
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 fn scripted(seed: u64) -> Raid {
-    let level = generate_base(seed, 30 + seed as i32 % 15, 4 + seed as u8 % 7, &Rules::built_in()).unwrap();
+    let level =
+        generate_base(seed, 30 + seed as i32 % 15, 4 + seed as u8 % 7, Default::default(), &Rules::built_in()).unwrap();
     let mut raid = Raid::recorded(Arc::new(level), seed).unwrap();
     Attacker::play(&mut raid);
     let orders = raid.orders().0.to_vec();

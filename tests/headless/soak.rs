@@ -24,7 +24,10 @@ const LONGEST_STEP: u32 = 16;
 fn level(seed: u64) -> Arc<Level> {
     let rng = &mut maps::seeded(seed);
     let rules = Rules::built_in();
-    let mut layout = generate_base(seed, rng.random_range(12..=56), rng.random_range(1..=10), &rules).unwrap().layout;
+    let mut layout =
+        generate_base(seed, rng.random_range(12..=56), rng.random_range(1..=10), Default::default(), &rules)
+            .unwrap()
+            .layout;
     if seed % 4 == 3 {
         let scattered = maps::scatter(
             Size::new(rng.random_range(8..40), rng.random_range(8..40)),

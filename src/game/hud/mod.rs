@@ -6,6 +6,7 @@ mod frame;
 mod input;
 mod keyboard;
 mod notices;
+pub mod page;
 mod pointer;
 pub mod theme;
 pub mod widgets;

@@ -92,6 +92,18 @@ pub fn panel() -> Frame {
     Frame::new().fill(PANEL).inner_margin(Margin::symmetric(10, 7))
 }
 
+/// A [`card`] in the middle of what room there is, which scrolls if that is too little.
+pub fn centred_card(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui)) {
+    let room = ui.max_rect();
+    Area::new(ui.id().with("centred")).pivot(Align2::CENTER_CENTER).fixed_pos(room.center()).show(ui.ctx(), |ui| {
+        card().inner_margin(20).show(ui, |ui| {
+            ui.set_width(width);
+            let height = room.height() - 40.0;
+            ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, contents);
+        })
+    });
+}
+
 /// A question or a message in front of everything else.
 pub fn dialog<T>(ctx: &Context, name: &str, contents: impl FnOnce(&mut Ui) -> T) -> ModalResponse<T> {
     Modal::new(Id::new(name))

@@ -3,9 +3,12 @@
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 
-use super::{body, header};
 use crate::game::{
-    hud::{Paint, RootUi, WindowTitle, theme},
+    hud::{
+        Paint, RootUi, WindowTitle,
+        page::{body, header},
+        theme,
+    },
     messages::{Background, Go, LoadFailure, Outbox, Screen},
     storage::{RulesChanged, Watch},
 };

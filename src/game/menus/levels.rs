@@ -5,10 +5,13 @@ use std::sync::Arc;
 use bevy::prelude::{App, IntoScheduleConfigs, OnEnter, PreUpdate, Res, ResMut, Resource, in_state};
 use bevy_egui::{EguiPrimaryContextPass, egui::*};
 
-use super::{body, header};
 use crate::{
     game::{
-        hud::{Paint, RootUi, WindowTitle, theme},
+        hud::{
+            Paint, RootUi, WindowTitle,
+            page::{body, header},
+            theme,
+        },
         messages::{Go, LevelChoice, Menu, Navigation, Outbox, RaidRequest, Screen, Trip},
         scene::{Art, Exhibit, icons},
         storage::SavedProgress,

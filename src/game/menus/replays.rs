@@ -9,11 +9,11 @@ use std::{
 use bevy::prelude::{App, IntoScheduleConfigs, OnEnter, Res, ResMut, Resource, default, in_state};
 use bevy_egui::{EguiPrimaryContextPass, egui::*};
 
-use super::{body, header};
 use crate::{
     game::{
         hud::{
             Paint, RootUi, WindowTitle,
+            page::{body, header},
             theme::{self, Tone},
         },
         messages::{Background, Go, Menu, Outbox, Screen},

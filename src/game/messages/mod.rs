@@ -9,7 +9,7 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 pub use self::{
     background::Background,
     navigation::{Go, LoadFailure, Menu, Navigation, Screen, Trip},
-    request::{LevelChoice, RaidRequest},
+    request::{LevelChoice, RaidRequest, fresh_seed},
 };
 use crate::{progress::Feat, replay::Plan, source::Error};
 

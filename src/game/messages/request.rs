@@ -27,11 +27,15 @@ pub enum LevelChoice {
     Expedition(Arc<Replay>),
 }
 
+/// A seed that is short enough to pass on, and that has not come up before.
+pub fn fresh_seed() -> u64 {
+    jiff::Timestamp::now().as_millisecond().unsigned_abs() % 1_000_000_000
+}
+
 impl LevelChoice {
     /// A generated base that has not been seen before.
     pub fn random(difficulty: u8) -> Self {
-        let seed = jiff::Timestamp::now().as_millisecond().unsigned_abs() % 1_000_000_000;
-        Self::Generated { seed, difficulty: difficulty.min(*DIFFICULTIES.end()) }
+        Self::Generated { seed: fresh_seed(), difficulty: difficulty.min(*DIFFICULTIES.end()) }
     }
 
     pub fn entry(&self) -> Option<&Entry> {

@@ -88,10 +88,11 @@ fn column(ui: &mut Ui, army: &mut [Squad], place: usize, size: Vec2, level: &Lev
     let squad = army[place];
     let step = if ui.input(|input| input.modifiers.shift) { 10 } else { 1 };
     let room = level.layout.room_for(squad.unit, army, &level.rules);
-    let face = card(ui, art, squad, &level.rules, CardStyle { size, ..CardStyle::default() }).on_hover_ui(|ui| {
-        describe_card(ui, squad, &level.rules);
-        ui.weak("Click for one more, right-click for one fewer. Shift makes it ten.");
-    });
+    let face = card(ui, art, squad, &level.rules, CardStyle { size, is_on_offer: true, ..CardStyle::default() })
+        .on_hover_ui(|ui| {
+            describe_card(ui, squad, &level.rules);
+            ui.weak("Click for one more, right-click for one fewer. Shift makes it ten.");
+        });
     let (takes, adds) = ui
         .horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;

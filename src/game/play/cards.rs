@@ -98,6 +98,7 @@ pub(super) fn show(
                             let look = CardStyle {
                                 size,
                                 key: KEYS.get(index).copied(),
+                                is_on_offer: false,
                                 is_chosen: index == hand.card,
                                 has_ability: ready_ability(&playback, &squad).is_some(),
                             };

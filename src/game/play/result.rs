@@ -58,8 +58,8 @@ fn verdict(ui: &mut Ui, playback: &Playback, afterglow: f32, art: &mut Art) {
     ui.heading(format!("{}% destroyed in {}", score.destruction(), raid.time_taken()));
     ui.weak(match score.ending {
         _ if playback.is_altered() => "A raid that is rewound, altered or taken over earns no more stars.",
-        _ if !playback.stars_count() && !playback.is_final() => {
-            "With a plan, a replay's level, other rules or another wall cost, stars are not kept."
+        _ if !playback.stars_count() && playback.request().is_some_and(|it| it.campaign_key().is_some()) => {
+            "With a plan, other rules or another wall cost, stars are not kept."
         }
         Some(Ending::OutOfTime) => "Time ran out.",
         Some(Ending::OutOfTroops) => "No troop that can fight is left.",

@@ -11,7 +11,7 @@ use crate::{
         messages::{Background, Go, LevelChoice, Menu, Navigation, Outbox, RaidRequest, Screen, Trip},
         storage::{DataFolder, LoadedRules, RulesChanged, Watch},
     },
-    level::Level,
+    level::{Level, Shape, Style},
     raid::{Raid, Timed},
     replay::{Divergence, Plan, Replay},
     rules::Ticks,
@@ -79,7 +79,8 @@ pub fn load(request: &RaidRequest, loaded: &LoadedRules) -> Result<Raid, Error> 
         LevelChoice::Draft(level) => Level::parse(&level.source, loaded),
         LevelChoice::File(path) => Level::parse(&Source::read(path)?, loaded),
         &LevelChoice::Generated { seed, difficulty } => {
-            generate(seed, 34 + i32::from(difficulty), difficulty, &loaded.current()?)
+            let style = Style { shape: Shape::ALL[seed as usize % Shape::ALL.len()], ..default() };
+            generate(seed, 34 + i32::from(difficulty), difficulty, style, &loaded.current()?)
         }
     }?;
     // A level that has been saved since may no longer allow the army.

@@ -20,16 +20,18 @@ pub struct CardStyle {
     pub is_chosen: bool,
     /// Whether a click on it would fire a hero's ability.
     pub has_ability: bool,
+    /// Whether it can be had, and so is not greyed out for being empty.
+    pub is_on_offer: bool,
 }
 
 impl Default for CardStyle {
     fn default() -> Self {
-        Self { size: CARD, key: None, is_chosen: false, has_ability: false }
+        Self { size: CARD, key: None, is_chosen: false, has_ability: false, is_on_offer: false }
     }
 }
 
 pub fn card(ui: &mut Ui, art: &mut Art, squad: Squad, rules: &Rules, look: CardStyle) -> Response {
-    let CardStyle { size, key, is_chosen, has_ability } = look;
+    let CardStyle { size, key, is_chosen, has_ability, is_on_offer } = look;
     let is_spent = squad.count == 0 && !has_ability;
     let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK);
     response.widget_info(|| WidgetInfo::new(WidgetType::Button));
@@ -56,7 +58,7 @@ pub fn card(ui: &mut Ui, art: &mut Art, squad: Squad, rules: &Rules, look: CardS
         squad.grade,
         rules,
         square,
-        if is_spent { Color32::from_gray(90) } else { Color32::WHITE },
+        if is_spent && !is_on_offer { Color32::from_gray(90) } else { Color32::WHITE },
     );
     let foot = rect.with_min_y(square.bottom() - 1.0);
     painter.rect_filled(foot, CornerRadius { sw: 9, se: 9, ..CornerRadius::ZERO }, theme::WELL);

@@ -48,7 +48,7 @@ impl Motion {
             [0.754_877_666, 0.569_840_291].map(|step: f64| (f64::from(id.0) * step).fract() as f32 - 0.5);
         // Big ones spread mostly across the screen, where one would otherwise hide the next.
         let (x, y) = if is_bulky(*troop.health) {
-            (1.9 * across + 0.5 * down, 0.5 * down - 1.9 * across)
+            (2.5 * across + 0.5 * down, 0.5 * down - 2.5 * across)
         } else {
             (0.9 * across, 0.9 * down)
         };

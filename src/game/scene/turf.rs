@@ -136,9 +136,9 @@ impl Turf {
     /// Outlines and shades the no-deploy zone, and reddens it as far as `alarm` says, from 0 to 1.
     pub fn draw_zone(&self, stage: &Stage, alarm: f32) {
         let shade =
-            veil(Color32::from_rgb(10, 50, 50), 0.3).lerp_to_gamma(veil(Color32::from_rgb(230, 50, 40), 0.3), alarm);
+            veil(Color32::from_rgb(10, 50, 50), 0.38).lerp_to_gamma(veil(Color32::from_rgb(230, 50, 40), 0.3), alarm);
         stage.carpet(&self.forbidden, stage.tile_corners(self.size.tiles()), shade);
-        let width = (stage.view.scale * 8.0).clamp(2.0, 5.0);
+        let width = (stage.view.scale * 8.0).clamp(2.5, 5.0);
         let stroke = Stroke::new(width, Color32::from_rgb(250, 250, 224).lerp_to_gamma(theme::BAD, alarm));
         let in_view = self.fence.iter().filter(|[from, _]| stage.shows((*from).into(), 128.0));
         stage.painter.extend(in_view.map(|ends| Shape::line_segment(ends.map(|it| stage.view.screen(it)), stroke)));

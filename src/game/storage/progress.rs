@@ -46,6 +46,17 @@ impl SavedProgress {
         self.progress.feats.get(level).copied()
     }
 
+    pub fn best_expedition(&self) -> u32 {
+        self.progress.best_expedition
+    }
+
+    pub fn note_expedition(&mut self, score: u32) {
+        if score > self.progress.best_expedition {
+            self.progress.best_expedition = score;
+            self.save();
+        }
+    }
+
     /// Whether no level has been won yet.
     pub fn is_new_player(&self) -> bool {
         self.progress.stars.is_empty()
