@@ -1,39 +1,37 @@
-//! Flow fields in another game, with no window, rules or levels: a guard walks round a fence to a well.
+//! A flow field with no window: a guard goes round a fence and a bog to a well.
 //!
 //! `cargo run --no-default-features --example field`
 
-use flowraid::{
-    field::Field,
-    lattice::{Body, Costs, Point, Reach, Size},
-};
+use bevy::math::IVec2;
+use flowraid::field::{GridCosts, GridField};
 
-fn main() {
-    // 12 by 4 tiles are 25 by 9 points.
-    let size = Size::new(12, 4);
-    let well = Body { centre: Point::new(20, 4), side: 2 };
-    let mut costs = Costs::open(size);
-    well.points().for_each(|point| costs.set(point, None));
-    (0..7).for_each(|y| costs.set(Point::new(10, y), Some(30)));
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let (guard, well) = (IVec2::new(1, 1), IVec2::new(22, 2));
+    let mut costs = GridCosts::open(25, 9)?;
+    (0..7).for_each(|y| costs.set(IVec2::new(8, y), None));
+    for bog in costs.cells().filter(|cell| (13..19).contains(&cell.x) && cell.y > 2) {
+        costs.set(bog, Some(3));
+    }
 
-    // Make the field once, and rebuild it whenever the costs or the targets change.
-    let mut field = Field::new(size, Reach::MELEE);
-    field.rebuild(&costs, [well]);
+    // Make the field once, and rebuild it whenever the costs or the goals change.
+    let mut field = GridField::default();
+    field.rebuild(&costs, [well])?;
 
     // Any number of walkers can now find each step by one lookup.
-    let mut route = vec![Point::new(1, 1)];
-    while let Some(step) = field.best_steps(route[route.len() - 1]).iter().last() {
-        route.push(route[route.len() - 1].step(step));
+    let mut route = vec![guard];
+    while let Ok(next) = field.step(route[route.len() - 1]) {
+        route.push(next);
     }
 
-    let (columns, rows) = size.lattice();
-    for y in 0..rows {
-        let symbol = |point| match costs.get(point) {
-            _ if route.contains(&point) => '*',
-            None => 'O',
-            Some(1) => '.',
-            Some(_) => '|',
-        };
-        println!("{}", (0..columns).map(|x| symbol(Point::new(x, y))).collect::<String>());
+    let symbol = |cell| match costs.get(cell) {
+        _ if route.contains(&cell) => '*',
+        None => '#',
+        Some(1) => '.',
+        Some(_) => '~',
+    };
+    for y in 0..costs.size().y {
+        println!("{}", (0..costs.size().x).map(|x| symbol(IVec2::new(x, y))).collect::<String>());
     }
-    println!("The route costs {}.", field.distance(route[0]).expect("the well can be reached"));
+    println!("The route costs {:.1}.", field.distance(guard).ok_or("the well cannot be reached")?);
+    Ok(())
 }

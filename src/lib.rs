@@ -2,7 +2,7 @@
 //!
 //! Each class of troop shares one flow field on a half-tile lattice. A field is rebuilt only when the terrain changes,
 //! and every move is a lookup. To use the fields in another game, start at [`field`]; to run raids, at [`raid::Raid`].
-//! Without the default `window` feature the crate needs no window, renderer or egui.
+//! Without the default `window` feature the crate needs no window, renderer or egui; `overlay` adds only the debugger's widget.
 //!
 //! A module uses only those declared above it.
 
@@ -31,6 +31,9 @@ pub mod replay;
 pub mod inspect;
 
 pub mod picture;
+
+#[cfg(feature = "overlay")]
+pub mod overlay;
 
 pub mod analysis;
 

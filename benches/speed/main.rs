@@ -8,11 +8,17 @@ mod astar;
 #[path = "../../tests/support/desktop.rs"]
 #[expect(dead_code, reason = "the window tests use the rest")]
 mod desktop;
+mod expeditions;
+#[path = "../../tests/support/explorers.rs"]
+mod explorers;
 mod fields;
 mod fights;
 mod files;
 #[cfg(feature = "window")]
 mod frames;
+#[path = "../../tests/support/grids.rs"]
+mod grid_maps;
+mod grids;
 #[expect(dead_code, reason = "the tests use the rest")]
 #[path = "../../tests/support/maps.rs"]
 mod maps;
@@ -85,6 +91,7 @@ fn main() {
     let parts = [
         ("fields", fields::real_bases as fn(&Workload)),
         ("mazes", fields::mazes),
+        ("grids", grids::against_peers),
         ("why", fields::explanations),
         ("raids", raids::whole_raids),
         ("crowds", raids::crowds),
@@ -92,6 +99,7 @@ fn main() {
         ("fights", fights::fights),
         ("analyze", raids::analysis),
         ("solver", solver::against_the_peer),
+        ("expeditions", expeditions::runs),
         ("files", files::load_and_save),
         ("editor", files::editor_strokes),
         ("astar", astar::against_search),

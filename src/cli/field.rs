@@ -1,10 +1,10 @@
 //! `flowraid field`
 
-use std::{path::PathBuf, time::Instant};
+use std::path::PathBuf;
 
-use super::{Common, note, print};
+use super::{Common, note, print, time_rebuilds};
 use crate::{
-    field::{FieldSet, InstructionSet, TieBreak},
+    field::{FieldSet, TieBreak},
     inspect::{field_json, field_table},
     lattice::Point,
     picture::field_png,
@@ -49,15 +49,10 @@ impl Args {
         let ties = TieBreak::default();
         fields.lookup(&terrain, troop.aim, border, ties);
         if let Some(times) = self.repeat {
-            let start = Instant::now();
-            for _ in 0..times {
+            time_rebuilds(times, || {
                 fields.invalidate();
                 fields.lookup(&terrain, troop.aim, border, ties);
-            }
-            let total = start.elapsed();
-            let set = InstructionSet::available()[0].name();
-            let each = total.as_secs_f64() * 1e6 / f64::from(times);
-            note(format_args!("{times} rebuilds in {total:.2?}: {each:.2} µs each, with {set}"));
+            });
         }
         let lookup = fields.lookup(&terrain, troop.aim, border, ties);
         if let Some(path) = &self.png {

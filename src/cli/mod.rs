@@ -4,6 +4,7 @@ mod analyze;
 mod check;
 mod field;
 mod generate;
+mod grid;
 mod jobs;
 mod plan;
 mod sim;
@@ -18,6 +19,7 @@ use std::{
     path::{Path, PathBuf},
     process::ExitCode,
     sync::Arc,
+    time::Instant,
 };
 
 use clap::{CommandFactory, Parser, Subcommand, builder::TypedValueParser};
@@ -25,6 +27,7 @@ use clap::{CommandFactory, Parser, Subcommand, builder::TypedValueParser};
 use self::window::Request;
 use crate::{
     art,
+    field::InstructionSet,
     lattice::WallCost,
     level::{Level, RuleBook, campaign},
     rules::Rules,
@@ -98,6 +101,7 @@ enum Command {
     },
     Field(field::Args),
     Why(why::Args),
+    Grid(grid::Args),
     Sim(sim::Args),
     Verify(verify::Args),
     Plan(plan::Args),
@@ -169,6 +173,7 @@ pub fn run() -> ExitCode {
         Some(Command::Levels { name }) => levels(name.as_deref()),
         Some(Command::Field(args)) => args.run(&common),
         Some(Command::Why(args)) => args.run(&common),
+        Some(Command::Grid(args)) => args.run(&common),
         Some(Command::Sim(args)) => args.run(&common),
         Some(Command::Verify(args)) => {
             common.note_unused_by_replay();
@@ -208,6 +213,16 @@ fn print(result: impl Display) -> Result<(), Error> {
 /// Prints a diagnostic. If that fails there is nowhere left to say so.
 fn note(message: impl Display) {
     let _ = writeln!(anstream::stderr(), "{message}");
+}
+
+/// Rebuilds a field so many times, and reports how long that took.
+fn time_rebuilds(times: u32, mut rebuild: impl FnMut()) {
+    let start = Instant::now();
+    (0..times).for_each(|_| rebuild());
+    let total = start.elapsed();
+    let set = InstructionSet::available()[0].name();
+    let each = total.as_secs_f64() * 1e6 / f64::from(times);
+    note(format_args!("{times} rebuilds in {total:.2?}: {each:.2} µs each, with {set}"));
 }
 
 fn shown_path(path: &Path) -> String {

@@ -29,7 +29,7 @@ pub struct Args {
     json: bool,
 }
 
-fn point(text: &str) -> Result<Point, &'static str> {
+pub(super) fn point(text: &str) -> Result<Point, &'static str> {
     let (x, y) = text.trim().trim_matches(['(', ')']).split_once(',').unwrap_or_default();
     x.trim()
         .parse()

@@ -1,11 +1,12 @@
-//! The commands that open a window: the bare `flowraid`, `play`, `edit` and `watch`.
+//! The commands that open a window: the bare `flowraid`, `play`, `edit`, `watch` and `grid --view`.
 
 use std::path::{Path, PathBuf};
 
+use bevy::math::IVec2;
 use clap::builder::TypedValueParser;
 
 use super::Common;
-use crate::{raid::LAST_TICK, rules::Ticks, source::Error};
+use crate::{field::GridField, raid::LAST_TICK, rules::Ticks, source::Error};
 
 /// Raid a level, or a folder of them, in a window
 #[derive(clap::Args)]
@@ -45,10 +46,10 @@ pub enum Request<'a> {
     Play(&'a Play),
     Edit(&'a Path),
     Watch { replay: &'a Path, overlay: bool },
+    Grid { name: &'a str, field: Box<GridField>, goals: Vec<IVec2> },
 }
 
-const WINDOWLESS: &str =
-    "These commands need no window: check, rules, levels, field, why, sim, verify, plan, solve, analyze and generate.";
+const WINDOWLESS: &str = "These commands need no window: check, rules, levels, field, why, grid, sim, verify, plan, solve, analyze and generate.";
 
 #[cfg(feature = "window")]
 pub fn open(request: Request, common: &Common) -> Result<(), Error> {
@@ -68,6 +69,7 @@ pub fn open(request: Request, common: &Common) -> Result<(), Error> {
         },
         Request::Edit(level) => Start::Edit(level.into()),
         Request::Watch { replay, overlay } => Start::Watch { replay: replay.into(), overlay },
+        Request::Grid { name, field, goals } => Start::Grid { name: name.into(), field, goals },
     };
     let launch = Launch { start, rules: common.rules.clone(), wall_cost: common.wall_cost };
     game::run(launch, super::complain).map_err(|failure| match failure {

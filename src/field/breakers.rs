@@ -62,7 +62,7 @@ impl Enclosure<'_> {
     pub fn rebuild(self, field: &mut Field, targets: Targets, costs: &mut Costs) {
         if targets == Targets::Walls {
             // The nearest wall is wanted, not the cheapest, so walls cost nothing here.
-            return field.rebuild_to_points(self.terrain.costs(Moves::Jumps), self.terrain.wall_points());
+            return field.rebuild_to_goals(self.terrain.costs(Moves::Jumps), self.terrain.wall_points());
         }
         if targets == Targets::Any {
             return field.rebuild(self.terrain.costs(Moves::Walks), self.terrain.standing().iter().map(|it| it.body));
@@ -92,7 +92,7 @@ impl Enclosure<'_> {
             }
             self.lay_costs(&mut costs, window);
             let goals = self.goals_in(window);
-            field.rebuild_to_points(&costs, goals.iter().copied());
+            field.rebuild_to_goals(&costs, goals.iter().copied());
             let upper = field.crop(window.min, needed);
             let edge = window.size().edge().filter_map(|at| Some((at, plain.distance(at.offset(origin.x, origin.y))?)));
             field.rebuild_with_starts(&costs, &goals, edge);

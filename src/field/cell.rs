@@ -14,6 +14,9 @@ pub(super) trait Cell: Pod + Ord + Default + From<u8> + Into<u32> + SimdIntEleme
     /// One row of the squares that are transposed at once.
     type Row<S: Simd>: SimdInt<S, Element = Self>;
 
+    /// The first [`LANES`] bytes.
+    fn widened<S: Simd>(simd: S, bytes: &[u8]) -> Self::Vector<S>;
+
     /// What the first [`LANES`] points add to a step, with [`NONE`](Self::NONE) for a blocked one.
     fn extras<S: Simd>(simd: S, extras: &[u8]) -> Self::Vector<S>;
 
@@ -27,8 +30,13 @@ impl Cell for u8 {
     type Row<S: Simd> = u8x16<S>;
 
     #[inline(always)]
+    fn widened<S: Simd>(simd: S, bytes: &[u8]) -> u8x32<S> {
+        u8x32::from_slice(simd, &bytes[..LANES])
+    }
+
+    #[inline(always)]
     fn extras<S: Simd>(simd: S, extras: &[u8]) -> u8x32<S> {
-        u8x32::from_slice(simd, &extras[..LANES])
+        Self::widened(simd, extras)
     }
 
     #[inline(always)]
@@ -43,9 +51,14 @@ impl Cell for u16 {
     type Row<S: Simd> = S::u16s;
 
     #[inline(always)]
+    fn widened<S: Simd>(simd: S, bytes: &[u8]) -> u16x32<S> {
+        let (low, high) = simd.widen_u8x32(u8::widened(simd, bytes));
+        simd.combine_u16x16(low, high)
+    }
+
+    #[inline(always)]
     fn extras<S: Simd>(simd: S, extras: &[u8]) -> u16x32<S> {
-        let (low, high) = simd.widen_u8x32(u8::extras(simd, extras));
-        let extras = simd.combine_u16x16(low, high);
+        let extras = Self::widened(simd, extras);
         extras.simd_eq(Self::from(BLOCKED)).select(u16x32::splat(simd, Self::NONE), extras)
     }
 

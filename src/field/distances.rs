@@ -1,13 +1,15 @@
 //! One field: rebuilding or repairing it, and reading distances and best steps from it.
 
+use bevy::math::IVec2;
 use fearless_simd::{Level, dispatch};
 
 use super::{
-    InstructionSet,
+    GoalError, Halt, InstructionSet,
     cell::Cell,
     goals::Goals,
     instructions::preferred_level,
-    sheet::{Sheet, index_of, least_sums},
+    sheet::{Sheet, index_of},
+    stored::Stored,
 };
 use crate::lattice::{Body, Costs, Dirs, Point, PointBox, Reach, Shape, Size, Tile, TileBox};
 
@@ -15,11 +17,6 @@ use crate::lattice::{Body, Costs, Dirs, Point, PointBox, Reach, Shape, Size, Til
 const NEARLY_FULL_BYTE: u8 = u8::MAX - 2;
 /// Below this, no step can have been lost to saturation in 16 bits.
 const NEARLY_FULL: u16 = u16::MAX - 260;
-/// How far a field that nearly fills its 16 bits is shifted down before the sweeps go on.
-const LAP: u16 = NEARLY_FULL - 260;
-
-/// Leaves room to add a step.
-const NO_WIDE_VALUE: u32 = u32::MAX - 2;
 
 /// Which of a field's buffers holds its distances: the narrowest that they fit in.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,7 +28,8 @@ enum Width {
 
 /// The exact cost from every point to the nearest goal.
 ///
-/// A straight step costs 1 and a diagonal one 2, and a point whose cost is `c` adds `c - 1` to its own distance.
+/// A straight step costs 1 and a diagonal one 2, and a point whose cost is `c` adds `c - 1` to its own distance. These
+/// are the raid's rules, under which a diagonal may pass between blocked points. Other games want a [`GridField`](super::GridField).
 #[derive(Clone)]
 pub struct Field {
     size: Size,
@@ -43,7 +41,7 @@ pub struct Field {
     width: Width,
     bytes: Sheet<u8>,
     words: Option<Sheet<u16>>,
-    wide: Vec<u32>,
+    wide: Option<Sheet<u32>>,
     /// Kept for its memory.
     unsettled: Vec<PointBox>,
 }
@@ -59,6 +57,9 @@ pub(super) enum Difference {
 
 impl Field {
     /// A field without values, whose goals will be the points within `reach` of its targets.
+    ///
+    /// # Panics
+    /// Unless each side has 1 to 2,048 tiles.
     pub fn new(size: Size, reach: Reach) -> Self {
         let shape = Shape::of(size);
         Self {
@@ -70,7 +71,7 @@ impl Field {
             width: Width::Bytes,
             bytes: Sheet::new(shape),
             words: None,
-            wide: Vec::new(),
+            wide: None,
             unsettled: Vec::new(),
         }
     }
@@ -93,18 +94,44 @@ impl Field {
         self.solve(costs);
     }
 
-    /// Like [`rebuild`](Self::rebuild), with single points for targets.
-    pub fn rebuild_around(&mut self, costs: &Costs, targets: impl IntoIterator<Item = Point>) {
+    /// Like [`rebuild`](Self::rebuild), with single points for targets. With a reach of 0, they are the goals themselves.
+    ///
+    /// # Errors
+    /// Names the first target that is off the map or has no open point within reach. The field leads to the others.
+    pub fn rebuild_to_points(
+        &mut self,
+        costs: &Costs,
+        targets: impl IntoIterator<Item = Point>,
+    ) -> Result<(), GoalError> {
+        let (size, reach) = (self.size, self.goals.reach);
+        let mut outcome = Ok(());
+        let is_sound = |&target: &Point| {
+            let cell = IVec2::new(target.x, target.y);
+            let check = if !size.holds(target) {
+                Err(GoalError::OffMap(cell))
+            } else if reach.disc(target).all(|point| costs.get(point).is_none()) {
+                Err(GoalError::Blocked(cell))
+            } else {
+                Ok(())
+            };
+            outcome = outcome.and(check);
+            check.is_ok()
+        };
+        self.rebuild_around(costs, targets.into_iter().filter(is_sound));
+        outcome
+    }
+
+    pub(super) fn rebuild_around(&mut self, costs: &Costs, targets: impl IntoIterator<Item = Point>) {
         self.rebuild(costs, targets.into_iter().map(|centre| Body { centre, side: 1 }));
     }
 
-    /// Like [`rebuild`](Self::rebuild), with the goals given point by point. Those off the map are ignored.
-    pub fn rebuild_to_points(&mut self, costs: &Costs, goals: impl IntoIterator<Item = Point>) {
+    /// Rebuilds with exactly these goals, whatever the reach.
+    pub(crate) fn rebuild_to_goals(&mut self, costs: &Costs, goals: impl IntoIterator<Item = Point>) {
         self.mark_points(goals);
         self.solve(costs);
     }
 
-    /// Like [`rebuild_to_points`](Self::rebuild_to_points), with points that are known to be within some distance.
+    /// Like [`rebuild_to_goals`](Self::rebuild_to_goals), with points that are known to be within some distance.
     pub(super) fn rebuild_with_starts(
         &mut self,
         costs: &Costs,
@@ -116,7 +143,7 @@ impl Field {
         words.start_afresh(self.level, costs, &self.goals);
         for (point, distance) in starts.filter(|&(point, _)| costs.get(point).is_some()) {
             let cell = &mut words.plane.cells_mut()[index_of(point, self.shape)];
-            *cell = (*cell).min(distance.min(LAP.into()) as u16);
+            *cell = (*cell).min(distance.min(NEARLY_FULL.into()) as u16);
         }
         self.settle_words(costs);
     }
@@ -179,46 +206,33 @@ impl Field {
             return;
         }
         let words = self.words.get_or_insert_with(|| Sheet::new(self.shape));
-        for (word, &byte) in words.plane.cells_mut().iter_mut().zip(self.bytes.plane.cells()) {
-            *word = if byte == u8::NONE { u16::NONE } else { byte.into() };
-        }
+        words.widen(&self.bytes);
         self.settle_words(costs);
     }
 
     fn settle_words(&mut self, costs: &Costs) {
         let words = self.words.get_or_insert_with(|| Sheet::new(self.shape));
+        let whole = [self.size.tiles().points()];
+        words.settle(self.level, costs, &whole);
         self.width = Width::Words;
-        self.wide.clear();
-        for shifted in (0..).step_by(LAP.into()) {
-            words.settle(self.level, costs, &[self.size.tiles().points()]);
-            let unfinished = words.largest(self.level) >= NEARLY_FULL.into();
-            // Only a maze of impassable walls gets this far. Settled distances are kept, then all are shifted down.
-            // Those that stop at 0 are too high for what they were, so they cannot lower a neighbour wrongly.
-            if unfinished || shifted > 0 {
-                let cells = words.plane.cells_mut();
-                self.width = Width::Wide;
-                self.wide.resize(cells.len(), NO_WIDE_VALUE);
-                for (wide, word) in self.wide.iter_mut().zip(cells).filter(|(_, word)| **word != u16::NONE) {
-                    *wide = (*wide).min(shifted + u32::from(*word));
-                    *word = word.saturating_sub(LAP);
-                }
-            }
-            if !unfinished {
-                break;
-            }
+        // Only a maze of impassable walls gets this far.
+        if words.largest(self.level) >= NEARLY_FULL.into() {
+            let wide = self.wide.get_or_insert_with(|| Sheet::new(self.shape));
+            wide.widen(words);
+            wide.settle(self.level, costs, &whole);
+            self.width = Width::Wide;
         }
     }
 
     /// A copy of the distances in a part of the map, given that this field's own top left is at tile `at`.
     pub(super) fn crop(&self, at: Tile, part: TileBox) -> Self {
-        let mut crop =
-            Self { origin: part.points().min, width: Width::Wide, ..Self::new(part.size(), self.goals.reach) };
-        crop.wide.resize(crop.bytes.plane.cells().len(), NO_WIDE_VALUE);
+        let crop = Self { origin: part.points().min, width: Width::Wide, ..Self::new(part.size(), self.goals.reach) };
+        let mut wide = Sheet::new(crop.shape);
         for point in part.points().iter() {
             let index = crop.index(point).expect("the crop covers the part");
-            crop.wide[index] = self.distance(point.offset(-2 * at.x, -2 * at.y)).unwrap_or(NO_WIDE_VALUE);
+            wide.plane.cells_mut()[index] = self.distance(point.offset(-2 * at.x, -2 * at.y)).unwrap_or(u32::NO_VALUE);
         }
-        crop
+        Self { wide: Some(wide), ..crop }
     }
 
     #[inline(always)]
@@ -231,12 +245,10 @@ impl Field {
     #[inline(always)]
     pub fn distance(&self, point: Point) -> Option<u32> {
         let index = self.index(point)?;
-        match (self.width, &self.words) {
-            (Width::Bytes, _) => Some(self.bytes.plane.cells()[index]).filter(|&it| it != u8::NONE).map(u32::from),
-            (Width::Words, Some(words)) => {
-                Some(words.plane.cells()[index]).filter(|&it| it != u16::NONE).map(u32::from)
-            }
-            _ => Some(self.wide[index]).filter(|&it| it != NO_WIDE_VALUE),
+        match self.width {
+            Width::Bytes => self.bytes.distance(index),
+            Width::Words => self.words.as_ref()?.distance(index),
+            Width::Wide => self.wide.as_ref()?.distance(index),
         }
     }
 
@@ -245,19 +257,33 @@ impl Field {
         self.distance(point).is_some() && self.goals.has(point.offset(-self.origin.x, -self.origin.y))
     }
 
-    /// The steps that start a cheapest route; none at a distance of 0 or off the map.
-    #[inline(always)]
+    /// The steps that start a cheapest route. Where there are none, [`halt`](Self::halt) says why.
     pub fn best_steps(&self, point: Point) -> Dirs {
-        let Some(index) = self.index(point) else { return Dirs::default() };
-        match (self.width, &self.words) {
-            (Width::Bytes, _) => least_sums(self.bytes.plane.cells(), index, self.shape.across, u8::NONE),
-            (Width::Words, Some(words)) => least_sums(words.plane.cells(), index, self.shape.across, u16::NONE),
-            _ => least_sums(&self.wide, index, self.shape.across, NO_WIDE_VALUE),
+        if self.is_goal(point) || self.distance(point).is_none() { Dirs::default() } else { self.least_steps(point) }
+    }
+
+    /// Why there is no step from a point, given the costs that the field was built on.
+    pub fn halt(&self, costs: &Costs, point: Point) -> Option<Halt> {
+        match self.distance(point) {
+            Some(_) => self.is_goal(point).then_some(Halt::Arrived),
+            None if !costs.size().holds(point) => Some(Halt::OffMap),
+            None => Some(if costs.get(point).is_some() { Halt::CutOff } else { Halt::Blocked }),
         }
+    }
+
+    /// The steps in which step plus distance is least; none at a distance of 0 or off the map. A wall that is a goal has some.
+    #[inline(always)]
+    pub(crate) fn least_steps(&self, point: Point) -> Dirs {
+        let steps = self.index(point).and_then(|index| match self.width {
+            Width::Bytes => Some(self.bytes.least_steps(index)),
+            Width::Words => Some(self.words.as_ref()?.least_steps(index)),
+            Width::Wide => Some(self.wide.as_ref()?.least_steps(index)),
+        });
+        steps.unwrap_or_default()
     }
 }
 
-fn repair<T: Cell>(
+fn repair<T: Cell + Stored>(
     sheet: &mut Sheet<T>,
     level: Level,
     costs: &Costs,

@@ -111,7 +111,7 @@ impl Goals {
         distances: &mut [T],
         rows: RangeInclusive<i32>,
     ) {
-        let across = costs.shape.across;
+        let across = costs.extras.shape.across;
         let rows = *rows.start() as usize..*rows.end() as usize + 1;
         let none = T::Vector::<S>::splat(simd, T::NONE);
         for x in (0..across).step_by(LANES) {
@@ -120,7 +120,9 @@ impl Goals {
                 let cells = &mut distances[y * across + x..][..LANES];
                 let is_goal = <T::Vector<S> as SimdBase<S>>::Mask::from_bitmask(simd, word.into());
                 let other = if KEEP { T::Vector::<S>::from_slice(simd, cells) } else { none };
-                is_goal.select(T::extras(simd, &costs.by_row.cells()[y * across + x..]), other).store_slice(cells);
+                is_goal
+                    .select(T::extras(simd, &costs.extras.by_row.cells()[y * across + x..]), other)
+                    .store_slice(cells);
             }
         }
     }

@@ -84,7 +84,7 @@ impl Lookup<'_> {
     /// The steps from a point that start a cheapest route.
     #[inline(always)]
     pub fn options(&self, point: Point) -> Options {
-        let best = self.field.best_steps(point);
+        let best = self.field.least_steps(point);
         let open = if self.aim.moves == Moves::Walks { best.without(self.terrain.walls_round(point)) } else { best };
         Options { open, walls: best.without(open) }
     }

@@ -1,166 +1,218 @@
 //! Runs the kernel over a map of any size.
 //!
-//! A map of up to 63 tiles is one patch. A larger one is cut into patches that share their edge points. The patch
-//! with the lowest news on its edge is settled next, so a winding route costs rounds only where it winds, and the
-//! work stays in the first-level cache.
+//! A large map is cut into patches that share their edge points. The patch with the lowest news is settled next, so a
+//! winding route costs rounds only where it winds, and the work stays in the first-level cache.
+//!
+//! In a corridor one point wide a sweep would have a single lane at work. So news that enters one is walked along it, a
+//! point at a time, and is handed back to the sweeps where it opens out.
 
-use std::ops::Range;
+use std::{cmp::Reverse, collections::BinaryHeap};
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::{Level, dispatch};
 
 use super::{
-    cell::Cell,
-    sweep::{Patch, settle},
+    agenda::{Agenda, Visit},
+    loan::{Fallen, Loan, lowest_from},
+    steps::{Spot, StepRule},
+    stored::Stored,
+    sweep::{Lines, Patch, settle},
 };
-use crate::lattice::{Costs, LANES, Plane, PointBox, Shape};
+use crate::lattice::{Dirs, Extras, Plane, Point, PointBox, Shape};
+
+/// A point is in a corridor, or at a fork of corridors, if it has no more steps than this.
+const CORRIDOR_STEPS: usize = 4;
+/// More ends of corridors than this are left to the sweeps, so that the queue never has to grow.
+const MOST_WALKERS: usize = 1_024;
 
 /// The working memory of a rebuild.
 #[derive(Clone)]
-pub(super) struct Patches<T> {
+pub(super) struct Patches<T: Stored> {
     shape: Shape,
-    /// Patches across and down.
-    count: (usize, usize),
-    /// For each patch, the lowest distance that has changed since it was last settled.
-    news: Vec<T>,
-    /// The edge of the patch being settled, as it was before.
-    edge: Vec<T>,
-    /// A copy of that patch, unless it is as wide as the map.
-    copy: Plane<T>,
-    scratch: Plane<T>,
+    agenda: Agenda,
+    /// The distance and index of each point, perhaps in a corridor, whose neighbours are yet to be lowered.
+    walkers: BinaryHeap<Reverse<(u32, u32)>>,
+    /// `None` if the map is one patch, which the kernel can work on in place.
+    loan: Option<Loan<T>>,
+    scratch: Plane<T::Cell>,
+    /// No distance is higher, of those that this rebuild has set.
+    highest: u32,
 }
 
-impl<T: Cell> Patches<T> {
+/// What one rebuild works on.
+pub(super) struct Job<'a, T, R> {
+    pub level: Level,
+    pub rule: R,
+    pub extras: &'a Extras,
+    pub distances: &'a mut [T],
+}
+
+impl<T: Stored> Patches<T> {
     pub fn new(shape: Shape) -> Self {
-        let count = |points: usize| (points - 1).div_ceil(shape.patch - 1);
-        let count = (count(shape.columns), count(shape.rows));
         let mut scratch = Plane::default();
         scratch.grow(shape.patch * shape.patch);
-        Self {
-            shape,
-            count,
-            copy: Plane::default(),
-            news: vec![T::NONE; count.0 * count.1],
-            edge: vec![T::NONE; 4 * shape.patch],
-            scratch,
-        }
+        let loan = (shape.patches != (1, 1) || T::IS_WINDOWED).then(|| Loan::new(shape));
+        let walkers = BinaryHeap::with_capacity(if loan.is_some() { MOST_WALKERS } else { 0 });
+        Self { shape, agenda: Agenda::new(shape), walkers, loan, scratch, highest: 0 }
     }
 
-    /// Lowers every distance to its final value. No distance or cost has changed outside the `unsettled` boxes.
-    pub fn settle_all(&mut self, level: Level, costs: &Costs, distances: &mut [T], unsettled: &[PointBox]) {
-        if self.news.len() == 1 {
-            let Some(PointBox { min, max }) = unsettled.iter().copied().reduce(PointBox::union) else { return };
-            let lines = (min.x as usize..max.x as usize + 1, min.y as usize..max.y as usize + 1);
-            return self.settle_one(level, costs, distances, 0, lines);
-        }
-        let Shape { across, patch, .. } = self.shape;
-        for index in 0..self.news.len() {
-            let (x, y) = self.origin(index);
-            let overlaps = |first: usize, min: i32, max: i32| first <= max as usize && (min as usize) < first + patch;
-            if unsettled.iter().any(|area| overlaps(x, area.min.x, area.max.x) && overlaps(y, area.min.y, area.max.y)) {
-                self.news[index] = dispatch!(level, simd => lowest(simd, &distances[y * across + x..], across, patch));
+    /// Lowers every distance to its final value. None has more than 16 bits yet, and no distance or cost has changed
+    /// outside the `unsettled` boxes.
+    pub fn settle_boxes(&mut self, mut job: Job<T, impl StepRule>, unsettled: &[PointBox]) {
+        if self.loan.is_none() {
+            let area = unsettled.iter().copied().reduce(PointBox::union);
+            if let Some((PointBox { min, max }, cells)) = area.zip(T::in_place(job.distances)) {
+                let lines =
+                    Lines::columns(min.x as usize, max.x as usize).and(Lines::rows(min.y as usize, max.y as usize));
+                let patch = patch_at(Point::default(), lines, cells, job.extras);
+                settle(job.level, job.rule, self.shape.patch, patch, self.scratch.cells_mut());
             }
+            return;
         }
-        while let Some(index) = self.most_urgent() {
-            self.news[index] = T::NONE;
-            let sides = self.sides(index);
-            for (old, &(start, stride)) in self.edge.chunks_exact_mut(patch).zip(&sides) {
-                old.iter_mut().enumerate().for_each(|(i, old)| *old = distances[start + i * stride]);
-            }
-            self.settle_one(level, costs, distances, index, (0..patch, 0..patch));
-            self.tell_neighbours(distances, index);
+        self.highest = u16::MAX.into();
+        for &area in unsettled {
+            self.agenda.holding(area).for_each(|(patch, lines)| self.revisit_from(0, patch, lines, &job));
+        }
+        self.settle_news(&mut job);
+    }
+
+    /// Notes that the distance of one point has fallen.
+    #[inline]
+    pub fn tell(&mut self, index: usize, distance: u32) {
+        self.highest = self.highest.max(distance);
+        if self.walkers.len() < MOST_WALKERS {
+            self.walkers.push(Reverse((distance, index as u32)));
+        } else {
+            self.tell_sweeps(index, distance);
         }
     }
 
-    fn most_urgent(&self) -> Option<usize> {
-        let lowest = self.news.iter().copied().min().filter(|&lowest| lowest != T::NONE)?;
-        self.news.iter().position(|&news| news == lowest)
+    fn tell_sweeps(&mut self, index: usize, lowest: u32) {
+        let (index, across) = (index as u32, self.shape.across as u32);
+        let point = PointBox::around(Point::new((index % across) as i32, (index / across) as i32), 0);
+        self.agenda.holding(point).for_each(|(patch, lines)| self.agenda.add(Visit { patch, lowest, lines }));
     }
 
-    /// The last patch of a row or column overlaps more, so that it ends with the padding.
-    fn origin(&self, index: usize) -> (usize, usize) {
-        let Shape { across, down, patch, .. } = self.shape;
-        let start = |nth: usize, padded: usize| (nth * (patch - 1)).min(padded - patch);
-        (start(index % self.count.0, across), start(index / self.count.0, down))
-    }
-
-    /// The first cell and the stride of the top, bottom, left and right side.
-    fn sides(&self, index: usize) -> [(usize, usize); 4] {
-        let Shape { across, patch, .. } = self.shape;
-        let (x, y) = self.origin(index);
-        let first = y * across + x;
-        [(first, 1), (first + (patch - 1) * across, 1), (first, across), (first + patch - 1, across)]
-    }
-
-    fn tell_neighbours(&mut self, distances: &[T], index: usize) {
-        let column = index % self.count.0;
-        let row = index / self.count.0;
-        let last = self.shape.patch - 1;
-        let outward = [(0, -1), (0, 1), (-1, 0), (1, 0)];
-        for ((old, (start, stride)), (x, y)) in self.edge.chunks_exact(last + 1).zip(self.sides(index)).zip(outward) {
-            let news = |i: usize| Some(distances[start + i * stride]).filter(|&new| new < old[i]).unwrap_or(T::NONE);
-            let mut tell = |x: isize, y: isize, news: T| {
-                let (column, row) = (column.wrapping_add_signed(x), row.wrapping_add_signed(y));
-                if column < self.count.0 && row < self.count.1 {
-                    let known = &mut self.news[row * self.count.0 + column];
-                    *known = Ord::min(news, *known);
+    /// Acts on all the news, lowest first. Returns a distance that none is above.
+    pub fn settle_news(&mut self, job: &mut Job<T, impl StepRule>) -> u32 {
+        loop {
+            while let Some(&Reverse((distance, index))) = self.walkers.peek()
+                && distance <= self.agenda.urgency()
+            {
+                self.walkers.pop();
+                if job.distances[index as usize].into() == distance {
+                    let reached = self.walk(job, index as usize, distance);
+                    self.highest = self.highest.max(reached);
                 }
-            };
-            tell(x, y, (0..=last).map(news).fold(T::NONE, Ord::min));
-            if x == 0 {
-                tell(-1, y, news(0));
-                tell(1, y, news(last));
+            }
+            match dispatch!(job.level, _ => self.agenda.take_most_urgent()) {
+                Some(visit) => self.visit(job, visit),
+                None => return std::mem::take(&mut self.highest),
             }
         }
     }
 
-    fn settle_one(
-        &mut self,
-        level: Level,
-        costs: &Costs,
-        distances: &mut [T],
-        index: usize,
-        unsettled: (Range<usize>, Range<usize>),
-    ) {
-        let Shape { columns, rows, across, down, patch: side } = self.shape;
-        let (x, y) = self.origin(index);
-        let distances = &mut distances[y * across + x..];
-        let is_copied = across != side;
-        if is_copied {
-            self.copy.grow(side * side);
-            copy_square(distances, across, self.copy.cells_mut(), side, side);
+    /// Follows a corridor to its end or to open ground, leaving walkers at its forks. Returns the distance there.
+    #[inline(never)]
+    fn walk(&mut self, job: &mut Job<T, impl StepRule>, index: usize, mut distance: u32) -> u32 {
+        let (rule, distances) = (job.rule, &mut *job.distances);
+        let mut spot = Spot { extras: job.extras.by_row.cells(), across: self.shape.across, index };
+        loop {
+            let steps = spot.steps(rule);
+            if steps.diagonal() != Dirs::default() && steps.iter().count() > CORRIDOR_STEPS {
+                self.tell_sweeps(spot.index, distance);
+                return distance;
+            }
+            let mut onward = None;
+            let lowered = Dirs::matching(|dir| {
+                let next = spot.step(dir);
+                let sum = || T::try_from(distance + rule.cost(dir, next.extra(), spot.extra())).ok();
+                let Some(sum) = steps.has(dir).then(sum).flatten().filter(|&sum| sum < distances[next.index]) else {
+                    return false;
+                };
+                distances[next.index] = sum;
+                onward = Some((dir, next.index, sum.into()));
+                true
+            });
+            let Some((dir, index, sum)) = onward else { return distance };
+            for other in lowered.toggled(dir).iter().map(|dir| spot.step(dir).index) {
+                self.tell(other, distances[other].into());
+            }
+            (spot.index, distance) = (index, sum);
         }
-        let patch = Patch {
-            distances: if is_copied { self.copy.cells_mut() } else { distances },
-            extras_by_row: &costs.by_row.cells()[y * across + x..],
-            across,
-            extras_by_column: &costs.by_column.cells()[x * down + y..],
-            down,
-            used: ((columns - x).min(side), (rows - y).min(side)),
-            unsettled,
-        };
-        settle(level, side, patch, self.scratch.cells_mut());
-        if is_copied {
-            copy_square(self.copy.cells(), side, distances, across, side);
+    }
+
+    fn index(&self, point: Point) -> usize {
+        point.y as usize * self.shape.across + point.x as usize
+    }
+
+    /// Puts a patch on the agenda, if it has any distance from `floor` up.
+    fn revisit_from(&mut self, floor: u32, patch: (usize, usize), lines: Lines, job: &Job<T, impl StepRule>) {
+        let cells = &job.distances[self.index(self.agenda.origin(patch))..];
+        let floor = T::try_from(floor).unwrap_or(T::NO_VALUE);
+        if let Some(lowest) = dispatch!(job.level, _ => lowest_from(cells, self.shape, floor)) {
+            self.agenda.add(Visit { patch, lowest, lines });
+        }
+    }
+
+    fn visit(&mut self, job: &mut Job<T, impl StepRule>, Visit { patch, lowest, lines }: Visit) {
+        let origin = self.agenda.origin(patch);
+        let cells = &mut job.distances[self.index(origin)..];
+        let Some(loan) = &mut self.loan else { return };
+        dispatch!(job.level, simd => loan.lend(simd, cells, lowest));
+        let lent = patch_at(origin, lines, loan.cells.cells_mut(), job.extras);
+        settle(job.level, job.rule, self.shape.patch, lent, self.scratch.cells_mut());
+        let outcome = dispatch!(job.level, simd => loan.take_back(simd, cells));
+        self.highest = self.highest.max(outcome.highest);
+        // Steps from the top of the window, and from all above it, have not been taken.
+        let top = lowest + u32::from(u16::MAX) - job.rule.dearest();
+        if T::IS_WINDOWED && self.highest >= top {
+            let last = self.shape.patch - 1;
+            self.revisit_from(top, patch, Lines::columns(0, last).and(Lines::rows(0, last)), job);
+        }
+        self.pass_on(patch, outcome.sides);
+    }
+
+    /// Tells the patches round one which of their distances it has lowered. Steps along a shared side are already taken.
+    fn pass_on(&mut self, (column, row): (usize, usize), sides: [Fallen; 4]) {
+        let last = self.shape.patch - 1;
+        let first = self.index(self.agenda.origin((column, row)));
+        let beside = |at: usize, patch: usize| if at == 0 { patch.wrapping_sub(1) } else { patch + 1 };
+        for (nth, Fallen { count, lowest }) in sides.into_iter().enumerate() {
+            let (at, is_row) = (nth % 2 * last, nth < 2);
+            let fallen = |along: usize| {
+                let (x, y) = if is_row { (along, at) } else { (at, along) };
+                Some((first + y * self.shape.across + x, self.loan.as_ref()?.fallen(x, y)?))
+            };
+            if count > 1 && is_row {
+                let lines = Lines::rows(last - at, last - at);
+                for (corner, news) in [0, last].map(|corner| (corner, fallen(corner))) {
+                    let patch = (beside(corner, column), beside(at, row));
+                    news.into_iter().for_each(|(_, lowest)| self.agenda.add(Visit { patch, lowest, lines }));
+                }
+                self.agenda.add(Visit { patch: (column, beside(at, row)), lowest, lines });
+            } else if count > 1 {
+                self.agenda.add(Visit {
+                    patch: (beside(at, column), row),
+                    lowest,
+                    lines: Lines::columns(last - at, last - at),
+                });
+            } else if let Some((index, distance)) = (count > 0).then(|| (0..=last).find_map(fallen)).flatten() {
+                self.tell(index, distance);
+            }
         }
     }
 }
 
-/// The lowest distance in the square of `side` that `cells` start with.
-#[inline(always)]
-fn lowest<S: Simd, T: Cell>(simd: S, cells: &[T], stride: usize, side: usize) -> T {
-    let mut lowest = T::Vector::<S>::splat(simd, T::NONE);
-    for row in cells.chunks(stride).take(side) {
-        for vector in row[..side].as_chunks::<LANES>().0 {
-            lowest = lowest.min(T::Vector::<S>::from_slice(simd, vector));
-        }
-    }
-    lowest.reduce_min()
-}
-
-fn copy_square<T: Copy>(from: &[T], from_stride: usize, to: &mut [T], to_stride: usize, side: usize) {
-    for (from, to) in from.chunks(from_stride).zip(to.chunks_mut(to_stride)).take(side) {
-        // A vector at a time, which needs no call.
-        let vectors = from[..side].as_chunks::<LANES>().0.iter().zip(to[..side].as_chunks_mut::<LANES>().0);
-        vectors.for_each(|(from, to)| *to = *from);
+fn patch_at<'a, T>(origin: Point, unsettled: Lines, distances: &'a mut [T], extras: &'a Extras) -> Patch<'a, T> {
+    let Shape { columns, rows, across, down, patch: side, .. } = extras.shape;
+    let (x, y) = (origin.x as usize, origin.y as usize);
+    Patch {
+        distances,
+        extras_by_row: &extras.by_row.cells()[y * across + x..],
+        across,
+        extras_by_column: &extras.by_column.cells()[x * down + y..],
+        down,
+        used: ((columns - x).min(side), (rows - y).min(side)),
+        unsettled,
     }
 }

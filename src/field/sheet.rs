@@ -2,12 +2,18 @@
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
-use super::{cell::Cell, goals::Goals, patches::Patches};
+use super::{
+    cell::Cell,
+    goals::Goals,
+    patches::{Job, Patches},
+    steps::LatticeSteps,
+    stored::Stored,
+};
 use crate::lattice::{Costs, Dir, Dirs, LANES, Plane, Point, PointBox, Shape};
 
 /// Rows of distances between two rows of padding, so that every point has eight neighbours to read.
 #[derive(Clone)]
-pub(super) struct Sheet<T> {
+pub(super) struct Sheet<T: Stored> {
     pub plane: Plane<T>,
     patches: Patches<T>,
     shape: Shape,
@@ -21,10 +27,11 @@ pub(super) fn index_of(point: Point, shape: Shape) -> usize {
     (point.y as usize + 1) * shape.across + point.x as usize + LANES
 }
 
-impl<T: Cell> Sheet<T> {
+impl<T: Stored> Sheet<T> {
     pub fn new(shape: Shape) -> Self {
         let mut plane = Plane::default();
         plane.grow((shape.down + 2) * shape.across + 2 * LANES);
+        plane.cells_mut().fill(T::NO_VALUE);
         Self { plane, patches: Patches::new(shape), shape, upright: Vec::new() }
     }
 
@@ -32,6 +39,31 @@ impl<T: Cell> Sheet<T> {
         index_of(Point::default(), self.shape)
     }
 
+    pub fn settle(&mut self, level: Level, costs: &Costs, unsettled: &[PointBox]) {
+        let first = self.first();
+        let distances = &mut self.plane.cells_mut()[first..];
+        self.patches.settle_boxes(Job { level, rule: LatticeSteps, extras: &costs.extras, distances }, unsettled);
+    }
+
+    /// Takes the distances of a sheet of narrower numbers.
+    pub fn widen<U: Stored + Into<T>>(&mut self, narrow: &Sheet<U>) {
+        for (wide, &narrow) in self.plane.cells_mut().iter_mut().zip(narrow.plane.cells()) {
+            *wide = if narrow == U::NO_VALUE { T::NO_VALUE } else { narrow.into() };
+        }
+    }
+
+    #[inline(always)]
+    pub fn distance(&self, index: usize) -> Option<u32> {
+        Some(self.plane.cells()[index]).filter(|&it| it != T::NO_VALUE).map(Into::into)
+    }
+
+    #[inline(always)]
+    pub fn least_steps(&self, index: usize) -> Dirs {
+        least_sums(self.plane.cells(), index, self.shape.across, T::NO_VALUE)
+    }
+}
+
+impl<T: Cell + Stored> Sheet<T> {
     /// Leaves only the goals with a distance.
     pub fn start_afresh(&mut self, level: Level, costs: &Costs, goals: &Goals) {
         let first = self.first();
@@ -46,11 +78,6 @@ impl<T: Cell> Sheet<T> {
         dispatch!(level, simd => goals.seed::<_, T, true>(simd, costs, cells, area.min.y..=area.max.y));
     }
 
-    pub fn settle(&mut self, level: Level, costs: &Costs, unsettled: &[PointBox]) {
-        let first = self.first();
-        self.patches.settle_all(level, costs, &mut self.plane.cells_mut()[first..], unsettled);
-    }
-
     /// Takes the distance from every point whose route may have ended in a box, and returns a box round them and it.
     ///
     /// No route is shorter than its steps across and down, so a point with less than that to go led elsewhere.
@@ -59,15 +86,16 @@ impl<T: Cell> Sheet<T> {
         let Shape { across, rows, .. } = self.shape;
         let cells = &mut self.plane.cells_mut()[first..][..across * rows];
         dispatch!(level, simd => {
- self.upright.clear();
- self.upright.extend((0..rows).map(|y| apart::<T>(y, area.min.y, area.max.y)));
- forget_routes_into(simd, cells, across, &self.upright, area) })
+            self.upright.clear();
+            self.upright.extend((0..rows).map(|y| apart::<T>(y, area.min.y, area.max.y)));
+            forget_routes_into(simd, cells, across, &self.upright, area)
+        })
     }
 
     /// Whether any point that is not blocked is further than `limit`, or without a distance.
     pub fn exceeds(&self, level: Level, costs: &Costs, limit: T) -> bool {
         let cells = &self.plane.cells()[self.first()..][..self.shape.across * self.shape.rows];
-        dispatch!(level, simd => exceeds(simd, cells, costs.by_row.cells(), limit))
+        dispatch!(level, simd => exceeds(simd, cells, costs.extras.by_row.cells(), limit))
     }
 
     /// The largest distance, points without one aside.
@@ -145,7 +173,7 @@ fn largest_plus_one<S: Simd, T: Cell>(simd: S, cells: &[T]) -> T {
 
 /// The directions from a cell in which step plus distance is least. `none` marks a cell without a distance.
 #[inline(always)]
-pub(super) fn least_sums<T: Copy + Into<u32>>(cells: &[T], index: usize, across: usize, none: T) -> Dirs {
+fn least_sums<T: Copy + Into<u32>>(cells: &[T], index: usize, across: usize, none: T) -> Dirs {
     let row = |middle: usize| -> &[T] { &cells[middle - 1..middle + 2] };
     let above = row(index - across);
     let level = row(index);

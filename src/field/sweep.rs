@@ -3,7 +3,7 @@
 //! A sweep relaxes each whole row from the three neighbours in the row before, which stays in registers:
 //!
 //! ```text
-//!   row before    a   b   c        d = min(d, cost(d) + min(a + 1, b, c + 1))
+//!   row before    a   b   c        d = min(d, a + step, b + step, c + step)
 //!                  \  |  /
 //!   this row          d
 //! ```
@@ -20,7 +20,7 @@ use std::ops::Range;
 
 use fearless_simd::{Level, SimdInt, dispatch, prelude::*};
 
-use super::cell::Cell;
+use super::{cell::Cell, steps::StepRule};
 use crate::lattice::LANES;
 
 /// A square of distances, and its costs both ways round.
@@ -35,8 +35,32 @@ pub(super) struct Patch<'a, T> {
     pub down: usize,
     /// The columns and rows that are not padding.
     pub used: (usize, usize),
-    /// The columns and rows outside which no distance or cost has changed since the patch was last settled.
-    pub unsettled: (Range<usize>, Range<usize>),
+    pub unsettled: Lines,
+}
+
+/// The columns of a patch from which a step across may lower a distance, and the rows from which one up or down may.
+#[derive(Clone, Copy)]
+pub(super) struct Lines {
+    /// Each is the first, and the one after the last.
+    columns: (u8, u8),
+    rows: (u8, u8),
+}
+
+impl Lines {
+    pub const NONE: Self = Self { columns: (u8::MAX, 0), rows: (u8::MAX, 0) };
+
+    pub fn columns(first: usize, last: usize) -> Self {
+        Self { columns: (first as u8, last as u8 + 1), ..Self::NONE }
+    }
+
+    pub fn rows(first: usize, last: usize) -> Self {
+        Self { rows: (first as u8, last as u8 + 1), ..Self::NONE }
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        let both = |a: (u8, u8), b: (u8, u8)| (a.0.min(b.0), a.1.max(b.1));
+        Self { columns: both(self.columns, other.columns), rows: both(self.rows, other.rows) }
+    }
 }
 
 /// The patch as it lies, or transposed, in lines of `N` vectors.
@@ -55,27 +79,29 @@ impl<'a, T, const N: usize> View<'a, T, N> {
 }
 
 /// Lowers the patch's distances until none can be lowered from within it. `scratch` holds `side` squared.
-pub(super) fn settle<T: Cell>(level: Level, side: usize, patch: Patch<T>, scratch: &mut [T]) {
+pub(super) fn settle<T: Cell>(level: Level, rule: impl StepRule, side: usize, patch: Patch<T>, scratch: &mut [T]) {
     match side / LANES {
-        1 => dispatch!(level, simd => settle_vectors::<_, _, 1>(simd, patch, scratch)),
-        2 => dispatch!(level, simd => settle_vectors::<_, _, 2>(simd, patch, scratch)),
-        3 => dispatch!(level, simd => settle_vectors::<_, _, 3>(simd, patch, scratch)),
-        _ => dispatch!(level, simd => settle_vectors::<_, _, 4>(simd, patch, scratch)),
+        1 => dispatch!(level, simd => settle_vectors::<_, _, _, 1>(simd, rule, patch, scratch)),
+        2 => dispatch!(level, simd => settle_vectors::<_, _, _, 2>(simd, rule, patch, scratch)),
+        3 => dispatch!(level, simd => settle_vectors::<_, _, _, 3>(simd, rule, patch, scratch)),
+        _ => dispatch!(level, simd => settle_vectors::<_, _, _, 4>(simd, rule, patch, scratch)),
     }
 }
 
 /// [`settle`] for rows of `N` vectors.
 #[inline(always)]
-fn settle_vectors<S: Simd, T: Cell, const N: usize>(simd: S, patch: Patch<T>, scratch: &mut [T]) {
+fn settle_vectors<S: Simd, T: Cell, R: StepRule, const N: usize>(simd: S, rule: R, patch: Patch<T>, scratch: &mut [T]) {
     let Patch { distances, extras_by_row, across, extras_by_column, down, used: (columns, rows), unsettled } = patch;
     let mut view = View::<T, N>::new(distances, extras_by_row, across, rows);
     let mut other = View::new(scratch, extras_by_column, down, columns);
-    let (first_columns, mut lines) = unsettled;
+    let first_columns = usize::from(unsettled.columns.0)..unsettled.columns.1.into();
+    let mut lines = usize::from(unsettled.rows.0)..unsettled.rows.1.into();
     for round in 0.. {
-        let (mut swept, changed) = sweep_both_ways(simd, &mut view, lines);
+        let (mut swept, changed) =
+            if lines.is_empty() { (0..0, 0) } else { sweep_both_ways(simd, rule, &mut view, lines) };
         lines = changed.trailing_zeros() as usize..(u128::BITS - changed.leading_zeros()) as usize;
         let mut to_copy = lines.clone();
-        if round == 0 {
+        if round == 0 && !(lines.is_empty() && first_columns.is_empty()) {
             lines = lines.start.min(first_columns.start)..lines.end.max(first_columns.end);
             swept = 0..N * LANES;
             to_copy = 0..N * LANES;
@@ -95,24 +121,25 @@ fn settle_vectors<S: Simd, T: Cell, const N: usize>(simd: S, patch: Patch<T>, sc
 ///
 /// A row must wait for the one before it, so the two sweeps run side by side to keep the processor busy.
 #[inline(always)]
-fn sweep_both_ways<S: Simd, T: Cell, const N: usize>(
+fn sweep_both_ways<S: Simd, T: Cell, R: StepRule, const N: usize>(
     simd: S,
+    rule: R,
     view: &mut View<T, N>,
     lines: Range<usize>,
 ) -> (Range<usize>, u128) {
     let zero = T::Vector::<S>::splat(simd, T::from(0));
-    let mut above = [T::Vector::<S>::splat(simd, T::NONE); N];
+    let mut above = [R::no_offer::<S, T>(simd); N];
     let mut below = above;
     let mut changes = [zero; N];
     let mut swept = lines.start.saturating_sub(1)..(lines.end + 1).min(view.lines);
     for (down, up) in swept.clone().zip(swept.clone().rev()) {
-        above = relax(simd, above, view, down, &mut changes);
-        below = relax(simd, below, view, up, &mut changes);
+        above = relax(simd, rule, above, view, down, &mut changes);
+        below = relax(simd, rule, below, view, up, &mut changes);
     }
-    while swept.end < view.lines && relax_on(simd, &mut above, view, swept.end, &mut changes) {
+    while swept.end < view.lines && relax_on(simd, rule, &mut above, view, swept.end, &mut changes) {
         swept.end += 1;
     }
-    while swept.start > 0 && relax_on(simd, &mut below, view, swept.start - 1, &mut changes) {
+    while swept.start > 0 && relax_on(simd, rule, &mut below, view, swept.start - 1, &mut changes) {
         swept.start -= 1;
     }
     let mut columns = 0;
@@ -124,16 +151,17 @@ fn sweep_both_ways<S: Simd, T: Cell, const N: usize>(
 
 /// Takes a sweep one line further, and returns whether that changed anything.
 #[inline(always)]
-fn relax_on<S: Simd, T: Cell, const N: usize>(
+fn relax_on<S: Simd, T: Cell, R: StepRule, const N: usize>(
     simd: S,
-    before: &mut [T::Vector<S>; N],
+    rule: R,
+    before: &mut [R::Offer<S, T>; N],
     view: &mut View<T, N>,
     line: usize,
     changes: &mut [T::Vector<S>; N],
 ) -> bool {
     let zero = T::Vector::<S>::splat(simd, T::from(0));
     let mut own = [zero; N];
-    *before = relax(simd, *before, view, line, &mut own);
+    *before = relax(simd, rule, *before, view, line, &mut own);
     let mut any = zero;
     for i in 0..N {
         changes[i] |= own[i];
@@ -142,30 +170,27 @@ fn relax_on<S: Simd, T: Cell, const N: usize>(
     any.simd_ne(zero).any_true()
 }
 
-/// Relaxes one line from the line `before` it, and returns it.
+/// Relaxes one line from the line `before` it, and returns what it offers the next.
 #[inline(always)]
-fn relax<S: Simd, T: Cell, const N: usize>(
+fn relax<S: Simd, T: Cell, R: StepRule, const N: usize>(
     simd: S,
-    before: [T::Vector<S>; N],
+    rule: R,
+    before: [R::Offer<S, T>; N],
     view: &mut View<T, N>,
     line: usize,
     changes: &mut [T::Vector<S>; N],
-) -> [T::Vector<S>; N] {
+) -> [R::Offer<S, T>; N] {
     let row = &mut view.cells[line];
     let extras = &view.extras[line * view.extras_stride..][..N * LANES];
-    let outside = T::Vector::<S>::splat(simd, T::NONE);
-    let one = T::Vector::<S>::splat(simd, T::from(1));
-    let mut after = before;
+    let mut old = *changes;
     for i in 0..N {
-        let left = if i > 0 { before[i - 1] } else { outside }.slide::<{ LANES - 1 }>(before[i]);
-        let right = before[i].slide::<1>(if i + 1 < N { before[i + 1] } else { outside });
-        let cells = &mut row[i];
-        let old = T::Vector::<S>::from_slice(simd, cells);
-        let cost = T::extras(simd, &extras[i * LANES..]).saturating_add(one);
-        let straight = old.min(before[i].saturating_add(cost));
-        after[i] = straight.min(left.min(right).saturating_add(cost.saturating_add(one)));
-        changes[i] |= old ^ after[i];
-        after[i].store_slice(cells);
+        old[i] = T::Vector::<S>::from_slice(simd, &row[i]);
+    }
+    let mut new = old;
+    let after = rule.relax::<S, T, N>(simd, before, &mut new, extras);
+    for i in 0..N {
+        changes[i] |= old[i] ^ new[i];
+        new[i].store_slice(&mut row[i]);
     }
     after
 }

@@ -6,6 +6,7 @@
 mod desktop;
 mod editor;
 mod expedition;
+mod grid;
 mod hud;
 mod menus;
 mod messages;
@@ -30,6 +31,7 @@ use self::{
     storage::{DataFolder, LoadedRules},
 };
 use crate::{
+    field::GridField,
     lattice::WallCost,
     level::Campaign,
     replay::Replay,
@@ -43,6 +45,7 @@ pub mod parts {
     pub use super::{
         editor::{Command, Editor, EditorIo},
         expedition::Journey,
+        grid::Board,
         hud::{Clipboard, Gestures, presses},
         messages::{Go, KeepSolution, LevelChoice, Menu, RaidRequest, Screen},
         playback::{Playback, RaidEvent, TakeOver},
@@ -56,6 +59,7 @@ pub enum Start {
     Play { level: PathBuf, plan: Option<PathBuf>, seed: u64, overlay: bool, screenshot: Option<(PathBuf, Ticks)> },
     Edit(PathBuf),
     Watch { replay: PathBuf, overlay: bool },
+    Grid { name: String, field: Box<GridField>, goals: Vec<IVec2> },
 }
 
 /// What the command line asked for.
@@ -110,7 +114,7 @@ fn add_plugins(app: &mut App, loaded: Loaded, folder: DataFolder) {
         .insert_resource(Trip::to(loaded.first))
         .insert_resource(folder)
         .add_plugins((messages::plugin, storage::plugin, hud::plugin, sound::plugin, scene::plugin, playback::plugin))
-        .add_plugins((menus::plugin, play::plugin, editor::plugin, expedition::plugin));
+        .add_plugins((menus::plugin, play::plugin, editor::plugin, expedition::plugin, grid::plugin));
 }
 
 /// What is read before any window opens.
@@ -132,6 +136,7 @@ impl Loaded {
             Start::Watch { replay, overlay } => {
                 (Go::Watch { replay: Box::new(Replay::parse(&Source::read(&replay)?)?), overlay }, None)
             }
+            Start::Grid { name, field, goals } => (Go::Grid { name, field, goals }, None),
             Start::Edit(path) => (Go::Edit(Some(path)), None),
             Start::Play { level, plan: None, screenshot: None, .. } if level.is_dir() => {
                 (Go::Campaign(Arc::new(Campaign::open(&level)?)), None)

@@ -141,6 +141,6 @@ pub struct Neighbour {
 
 /// A point's eight neighbours.
 pub fn neighbours(lookup: &Lookup, point: Point) -> [Neighbour; 8] {
-    let best = lookup.field.best_steps(point);
+    let best = lookup.field.least_steps(point);
     Dir::ALL.map(|dir| Neighbour { dir, distance: lookup.field.distance(point.step(dir)), is_best: best.has(dir) })
 }

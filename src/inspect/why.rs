@@ -59,7 +59,7 @@ fn field_to(lookup: &Lookup, costs: &Costs, targets: &[Standing]) -> Field {
 fn descent(field: &Field, start: Point) -> Vec<Point> {
     let next = |&point: &Point| {
         let steps = field.best_steps(point);
-        steps.diagonal().or(steps).iter().next().filter(|_| !field.is_goal(point)).map(|dir| point.step(dir))
+        steps.diagonal().or(steps).iter().next().map(|dir| point.step(dir))
     };
     std::iter::successors(Some(start), next).collect()
 }
@@ -90,7 +90,7 @@ fn short_cut(lookup: &Lookup, costs: &Costs, target: Standing, start: Point, cos
     let to_target = field_to(lookup, costs, &[target]);
     let [from_start, freely_from_start] = [costs, free].map(|costs| {
         let mut field = Field::new(costs.size(), lookup.aim.reach);
-        field.rebuild_to_points(costs, [start]);
+        field.rebuild_to_goals(costs, [start]);
         field
     });
     let through = |wall: Point| {

@@ -24,10 +24,12 @@ pub(super) fn gates(layout: &Layout) -> impl Iterator<Item = TileBox> {
 /// as shut, since landing behind it skips it all the same.
 pub(super) fn open_yards(layout: &Layout, rules: &Rules) -> Grid<Point, Option<u32>> {
     let mut shut = layout.clone();
+    let mut is_in_gate = Grid::new(layout.size, false);
     for tile in gates(layout).flat_map(TileBox::iter).filter(|&tile| layout.obstacles[tile].is_none()) {
         shut.walls[tile] = Some(Grade::default());
+        tile.points().for_each(|point| is_in_gate[point] = true);
     }
-    let zone = shut.deploy_zone(rules);
+    let zone = layout.deploy_zone(rules);
     shut.buildings.clear();
     let terrain = shut.terrain(rules);
     let size = terrain.size();
@@ -36,7 +38,10 @@ pub(super) fn open_yards(layout: &Layout, rules: &Rules) -> Grid<Point, Option<u
     // An island is shut off by water, and breaking walls would not help.
     let is_mainland = terrain.lands().map(|lands| lands.reached_from(size.edge()));
     Grid::from_fn(size, |point| {
-        let is_yard = zone.allows(point) && !is_outside(point) && is_mainland.as_ref().is_none_or(|test| test(point));
+        let is_yard = zone.allows(point)
+            && !is_in_gate[point]
+            && !is_outside(point)
+            && is_mainland.as_ref().is_none_or(|test| test(point));
         areas.at(point).filter(|_| is_yard)
     })
 }

@@ -4,10 +4,7 @@ use ab_glyph::{Font, FontRef, ScaleFont, point};
 use tiny_skia::{Pixmap, PremultipliedColorU8};
 
 use super::{Rgb, Scale};
-use crate::{
-    lattice::{Point, Size},
-    source::Error,
-};
+use crate::{lattice::Point, source::Error};
 
 const PAPER: Rgb = [250, 250, 247];
 pub(super) const INK: Rgb = [30, 30, 36];
@@ -24,8 +21,7 @@ pub(super) struct Canvas {
 }
 
 impl Canvas {
-    pub fn new(size: Size, cell: i32, title: &str) -> Self {
-        let (columns, rows) = size.lattice();
+    pub fn new((columns, rows): (i32, i32), cell: i32, title: &str) -> Self {
         let (width, height) = ((LEFT + columns * cell + 20).max(MIN_WIDTH), TOP + rows * cell + FOOT);
         let pixels = Pixmap::new(width as u32, height as u32).expect("the sheet has a size");
         let font = FontRef::try_from_slice(notosans::REGULAR_TTF).expect("the built-in font is valid");
@@ -34,7 +30,10 @@ impl Canvas {
         // A letter that the font lacks would be a box.
         let title: String = title.chars().filter(|&letter| canvas.font.glyph_id(letter).0 != 0).collect();
         canvas.text(&title, LEFT as f32, 22.0, 0.0, 22.0, INK);
-        let every = [1, 2, 4, 8, 16, 32].into_iter().find(|every| every * cell >= 26).unwrap_or(64) as usize;
+        let every = [1, 2, 4, 8, 16, 32]
+            .into_iter()
+            .find(|every| every * cell >= if columns > 1_000 { 40 } else { 26 })
+            .unwrap_or(64) as usize;
         for x in (0..columns).step_by(every) {
             canvas.text(&x.to_string(), canvas.middle(Point::new(x, 0)).0, TOP as f32 - 11.0, 0.5, 15.0, INK);
         }

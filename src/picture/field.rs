@@ -15,7 +15,7 @@ pub fn field_png(lookup: &Lookup, title: &str) -> Result<Vec<u8>, Error> {
     let needed = 8 + 7 * distances.largest.to_string().len().max(2) as i32;
     let cell = (560 / points).clamp(needed, 56).min(MAX_PIXELS / points);
     let every = (needed + cell - 1) / cell;
-    let mut canvas = Canvas::new(size, cell, title);
+    let mut canvas = Canvas::new(size.lattice(), cell, title);
     let top = distances.scale_top(lookup.terrain);
     let colour = |distance: Option<u32>| distance.map_or(BODY, |it| Scale::Distance.colour(it as f32 / top as f32));
     for (point, distance) in distances.values.iter() {

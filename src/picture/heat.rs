@@ -20,7 +20,7 @@ pub fn heat_png(level: &Level, amounts: &Grid<Point, f32>, title: &str, unit: &s
     let layout = &level.layout;
     let terrain = level.layout.terrain(&level.rules);
     let points = layout.size.lattice().0.max(layout.size.lattice().1);
-    let mut canvas = Canvas::new(layout.size, (1_080 / points).clamp(6, 40), title);
+    let mut canvas = Canvas::new(layout.size.lattice(), (1_080 / points).clamp(6, 40), title);
     let most = amounts.values().iter().copied().fold(0.0, f32::max);
     for (point, amount) in amounts.iter() {
         let ground = match terrain.ground(point) {

@@ -30,9 +30,14 @@ impl Source {
 
     /// Reads UTF-8, or UTF-16 with a byte-order mark.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let bytes = read_start(path)?;
-        if bytes.len() as u64 > MAX_FILE_BYTES {
-            return Err(Error::new(format!("{}: larger than the limit of 16 MiB a file", path.display())));
+        Self::read_up_to(path, MAX_FILE_BYTES >> 20)
+    }
+
+    /// Like [`read`](Self::read), with another limit, in MiB.
+    pub fn read_up_to(path: &Path, limit: u64) -> Result<Self, Error> {
+        let bytes = read_start(path, limit << 20)?;
+        if bytes.len() as u64 > limit << 20 {
+            return Err(Error::new(format!("{}: larger than the limit of {limit} MiB a file", path.display())));
         }
         Self::decode(&path.display().to_string(), &bytes).map(|source| source.moved_to(path))
     }
@@ -77,7 +82,7 @@ impl Source {
 
     /// As much of any file as [`read`](Self::read) would take, with what is not text replaced.
     pub(super) fn read_lossy(path: &Path) -> Result<String, Error> {
-        Ok(UTF_8.decode(&read_start(path)?).0.replace('\r', "\n"))
+        Ok(UTF_8.decode(&read_start(path, MAX_FILE_BYTES)?).0.replace('\r', "\n"))
     }
 
     pub fn decode(name: &str, bytes: &[u8]) -> Result<Self, Error> {
@@ -138,8 +143,8 @@ impl Source {
 }
 
 /// The file's bytes, up to one past the limit.
-fn read_start(path: &Path) -> Result<Vec<u8>, Error> {
+fn read_start(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes));
+    let read = File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes));
     read.map(|_| bytes).map_err(|cause| Error::io("read", path, &cause))
 }

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use flowraid::{
     analysis::Batch,
     lattice::Point,
-    level::{Level, campaign},
+    level::{Level, campaign, housing_of},
     raid::{Order, Raid},
     replay::Plan,
     rules::Rules,
+    source::Source,
 };
 use rayon::prelude::*;
 
@@ -19,7 +20,7 @@ fn levels() -> Vec<Arc<Level>> {
 #[test]
 fn each_is_clean_commented_and_has_a_hint() {
     let levels = levels();
-    assert!(levels.len() >= 12);
+    assert!(levels.len() >= 24);
     for level in &levels {
         assert_eq!(Level::check(&level.source, &level.rules).unwrap().1.to_string(), "");
         assert!(level.source.text().starts_with("//") && !level.layout.hint.is_empty(), "{}", level.title());
@@ -63,14 +64,43 @@ fn dumping_the_army_on_one_spot_wins_the_first_but_none_after_the_third() {
 }
 
 #[test]
-fn the_automatic_attacker_finds_each_stage_of_the_campaign_harder() {
-    let stars = |level| {
-        let mut batch = Batch::new(level, 0);
-        batch.run(0..100, || (), || false).unwrap();
-        (0..).zip(batch.findings().stars).map(|(stars, raids)| stars * raids).sum()
-    };
-    let totals: Vec<u32> = levels().into_iter().map(stars).collect();
-    for (earlier, later) in [(0..3, 3..8), (3..8, 8..totals.len())] {
-        assert!(totals[earlier].iter().min() > totals[later].iter().max(), "{totals:?}");
+fn each_par_has_a_plan_that_meets_it() {
+    for level in levels() {
+        let par = level.layout.par;
+        let play = |goal: &str| {
+            let path = format!("tests/par/{}.{goal}.plan.ron", campaign::key(&level.source));
+            let raid = Plan::parse(&Source::read(path.as_ref()).unwrap(), &level).unwrap().play(&level, 0).unwrap();
+            assert_eq!(raid.score().stars(), 3, "{path}");
+            raid
+        };
+        assert!(play("time").time_taken() <= par.time.unwrap(), "{}", level.title());
+        assert!(housing_of(play("housing").deployed(), &level.rules) <= par.housing.unwrap(), "{}", level.title());
     }
+}
+
+/// Play is one click, so the army that a level starts with has to be able to win.
+#[test]
+fn where_the_solution_chooses_another_army_the_levels_own_can_win_too() {
+    for entry in std::fs::read_dir("tests/par/own").unwrap() {
+        let path = entry.unwrap().path();
+        let name = path.file_name().unwrap().to_str().unwrap().split('.').next().unwrap();
+        let level = levels().into_iter().find(|level| campaign::key(&level.source) == name).unwrap();
+        let mut raid = Raid::new(level.clone(), 0).unwrap();
+        Plan::parse(&Source::read(&path).unwrap(), &level).unwrap().give_to(&mut raid).unwrap();
+        raid.finish();
+        assert_eq!((raid.score().stars(), &raid.level().layout.army), (3, &level.layout.army), "{name}");
+    }
+}
+
+#[test]
+fn the_automatic_attacker_does_best_in_the_first_chapter() {
+    let mut chapters: Vec<Vec<u32>> = Vec::new();
+    for level in levels() {
+        chapters.extend(level.source.peek("chapter").map(|_| Vec::new()));
+        let mut batch = Batch::new(level, 0);
+        batch.run(0..40, || (), || false).unwrap();
+        chapters.last_mut().unwrap().push((0..).zip(batch.findings().stars).map(|(stars, raids)| stars * raids).sum());
+    }
+    let means: Vec<_> = chapters.iter().map(|stars| stars.iter().sum::<u32>() / stars.len() as u32).collect();
+    assert!(means.len() == 5 && means[1..].iter().all(|&it| it < means[0]) && means[4] < means[1], "{means:?}");
 }

@@ -69,7 +69,7 @@ fn check_every_instruction_set(layout: &Layout, range: f64, moves: Moves) {
     for set in InstructionSet::available() {
         let mut field = Field::new(layout.size, Reach::tiles(range)).with_instructions(set);
         // Twice, so that what an earlier rebuild left behind would show.
-        field.rebuild_to_points(terrain.costs(Moves::Flies), [ORIGIN]);
+        field.rebuild_to_points(terrain.costs(Moves::Flies), [ORIGIN]).unwrap();
         field.rebuild(terrain.costs(moves), terrain.standing().iter().map(|it| it.body));
         assert_same(&field, &expected, (set.name(), layout.size, range, moves));
     }
@@ -288,16 +288,16 @@ fn a_rebuild_allocates_nothing() {
         let level = flowraid::level::generate_base(1, side, 6, Default::default(), &Rules::built_in()).unwrap();
         let terrain = level.layout.terrain(&level.rules);
         let mut fields = FieldSet::default();
+        // On a large map, a wall breaker's field is a window that is made to fit its region.
+        let is_whole = |aim: &Aim| side == 44 || !matches!(aim.prefers, Prefers::Walls | Prefers::WallsOrDetours(_));
+        let aims: Vec<_> = level.rules.troops().map(|(_, rule)| rule.aim).filter(is_whole).collect();
         let mut rebuild_all = || {
             fields.invalidate();
-            level
-                .rules
-                .troops()
-                .for_each(|(_, rule)| _ = fields.lookup(&terrain, rule.aim, ORIGIN, TieBreak::default()));
+            aims.iter().for_each(|&aim| _ = fields.lookup(&terrain, aim, ORIGIN, TieBreak::default()));
         };
         assert!(allocation_counter::measure(&mut rebuild_all).count_total > 0);
         assert_eq!(allocation_counter::measure(&mut rebuild_all).count_total, 0);
-        assert_eq!(fields.rebuilds(), 2 * level.rules.troops().count() as u64);
+        assert_eq!(fields.rebuilds(), 2 * aims.len() as u64);
     }
 }
 
@@ -313,9 +313,10 @@ fn a_field_round_single_points_is_one_to_every_point_within_reach_of_them() {
         let is_goal = |point: &Point| {
             targets.iter().any(|it| f64::from(it.distance_squared(*point)) <= (2.0 * range) * (2.0 * range))
         };
-        let [mut around, mut listed] = [(); 2].map(|()| Field::new(layout.size, Reach::tiles(range)));
-        around.rebuild_around(terrain.costs(Moves::Walks), targets.iter().copied());
-        listed.rebuild_to_points(terrain.costs(Moves::Walks), points.iter().copied().filter(is_goal));
+        let [mut around, mut listed] = [range, 0.0].map(|range| Field::new(layout.size, Reach::tiles(range)));
+        // Some are in bodies, and are left out of both.
+        let _ = around.rebuild_to_points(terrain.costs(Moves::Walks), targets.iter().copied());
+        let _ = listed.rebuild_to_points(terrain.costs(Moves::Walks), points.iter().copied().filter(is_goal));
         assert_same(&around, &Distances::of(&listed).values, range);
     }
 }

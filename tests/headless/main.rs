@@ -11,12 +11,20 @@ mod defences;
 mod dijkstra;
 mod documents;
 mod editing;
+mod expeditions;
+#[path = "../support/explorers.rs"]
+mod explorers;
 mod fields;
 mod fights;
 mod files;
 #[cfg(feature = "window")]
 mod game;
 mod generator;
+mod grid_commands;
+mod grid_dijkstra;
+#[path = "../support/grids.rs"]
+mod grid_maps;
+mod grids;
 mod inspecting;
 #[path = "../support/maps.rs"]
 mod maps;

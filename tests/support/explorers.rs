@@ -13,7 +13,7 @@ use flowraid::{
 pub enum Explorer {
     /// Takes any base, and raids it as the automatic attacker does.
     Careless,
-    /// Takes the richest base that its army is a match for, and raids it by the solver's plan at this effort.
+    /// Takes the richest base that its army clearly outmatches, and raids it by the solver's plan at this effort.
     Planner(u32),
 }
 
@@ -60,7 +60,7 @@ impl Explorer {
         let own = strength(run.army(), &Rules::built_in());
         match self {
             Self::Careless => &targets[(run.seed() as usize + run.stage()) % targets.len()],
-            Self::Planner(_) => targets.iter().rfind(|target| target.threat <= own).unwrap_or(&targets[0]),
+            Self::Planner(_) => targets.iter().rfind(|target| target.threat <= 0.8 * own).unwrap_or(&targets[0]),
         }
     }
 

@@ -126,6 +126,15 @@ impl Ideas {
                 }
                 continue;
             }
+            // Nor does it ever call troops aside, to open ground.
+            if card.count > 0
+                && sketch.0.len() < MOST_STEPS
+                && let Some(flag) =
+                    self.flag_near_landing(&sketch, Squad { count: 1, ..card }).filter(|_| self.rng.random())
+            {
+                sketch.0.push(flag);
+                continue;
+            }
             let deeds = match card.unit {
                 Unit::Spell(_) => vec![
                     Deed::Deploy(Squad { count: 1, ..card }, Point::default());
@@ -145,6 +154,16 @@ impl Ideas {
             }
         }
         sketch.tidied(&self.level)
+    }
+
+    /// A flag that calls some troops just as they land; `None` for any other card.
+    fn flag_near_landing(&mut self, sketch: &Sketch, card: Squad) -> Option<Step> {
+        let Unit::Spell(kind) = card.unit else { return None };
+        let reach = Some(&self.level.rules[kind]).filter(|rule| rule.is_flag())?.radius.reach().points();
+        let landing = sketch.0.iter().filter(|step| step.is_troops()).choose(&mut self.rng)?;
+        let point =
+            landing.point()?.offset(self.rng.random_range(-reach..=reach), self.rng.random_range(-reach..=reach));
+        Some(Step::deploy(landing.tick, card, self.level.layout.size.nearest(point)))
     }
 
     /// A sketch like one that was tried, and not the same. `is_thrifty` makes it likelier to leave troops at home.

@@ -3,8 +3,7 @@
 use bevy_egui::egui::*;
 use egui_file_dialog::{DialogState, FileDialog};
 
-use super::theme;
-use crate::{picture::Scale, rules::Grade};
+use crate::rules::Grade;
 
 /// A row of five buttons for a level. Returns whether it changed.
 pub fn grade_picker(ui: &mut Ui, grade: &mut Grade) -> bool {
@@ -14,25 +13,6 @@ pub fn grade_picker(ui: &mut Ui, grade: &mut Grade) -> bool {
         Grade::ALL.map(|it| ui.selectable_value(grade, it, it.to_string()).changed()).contains(&true)
     });
     row.inner
-}
-
-/// A colour scale with the values at its ends.
-pub fn legend(ui: &mut Ui, scale: Scale, low: &str, high: &str) {
-    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 27.0), Sense::hover());
-    let mut mesh = Mesh::default();
-    for nth in 0..32 {
-        let [from, to] = [nth, nth + 1].map(|nth| rect.left() + rect.width() * nth as f32 / 32.0);
-        mesh.add_colored_rect(
-            Rect::from_x_y_ranges(from..=to, rect.top()..=rect.top() + 10.0),
-            theme::rgb(scale.colour(nth as f32 / 31.0)),
-        );
-    }
-    ui.painter().add(mesh);
-    for (at, anchor, text) in
-        [(rect.left_bottom(), Align2::LEFT_BOTTOM, low), (rect.right_bottom(), Align2::RIGHT_BOTTOM, high)]
-    {
-        ui.painter().text(at, anchor, text, FontId::proportional(11.5), theme::FAINT);
-    }
 }
 
 /// A file dialog that keeps the map behind it from being clicked, and remembers what the file is wanted for.

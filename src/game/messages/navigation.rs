@@ -9,6 +9,7 @@ use bevy::{prelude::*, window::WindowCloseRequested};
 
 use super::{Background, LevelChoice, RaidRequest};
 use crate::{
+    field::GridField,
     level::Campaign,
     replay::Replay,
     source::{Error, FileKind, Source},
@@ -37,6 +38,8 @@ pub enum Screen {
     Menu(Menu),
     Raid,
     Editor,
+    /// A plain grid and its field.
+    Grid,
     /// A [`LoadFailure`].
     Broken,
 }
@@ -57,6 +60,12 @@ pub enum Go {
     Resume,
     /// A level to edit, or a new one.
     Edit(Option<PathBuf>),
+    /// A field that has been built on a plain grid, to these goals.
+    Grid {
+        name: String,
+        field: Box<GridField>,
+        goals: Vec<IVec2>,
+    },
     /// A campaign, a level or a replay, whichever is there.
     Open(PathBuf),
     /// To the editor if that waits behind this screen, or else to the menu.

@@ -2,14 +2,12 @@
 
 use bevy_egui::egui::*;
 
-use super::{Fill, Overlay, Subject, fill, marks};
+use super::{Fill, Overlay, Subject, fill};
 use crate::{
-    game::{
-        hud::{theme, widgets},
-        messages::Outbox,
-    },
+    game::{hud::theme, messages::Outbox},
     inspect::{describe_targets, field_table},
     level::MAX_TITLE,
+    overlay::{marks::contour_interval, panels::legend},
     picture::{Scale, WALL, field_png},
     rules::Hits,
     source::{Output, shown, slug, write_atomic},
@@ -108,13 +106,13 @@ impl Overlay {
         let most = picture.most;
         match self.layers.fill {
             Fill::Distance if self.layers.contours => {
-                let contours = marks::contour_interval(picture.distances.largest);
-                widgets::legend(ui, Scale::Distance, "0, at a goal", &format!("contours every {contours}; {most}"));
+                let contours = contour_interval(picture.distances.largest);
+                legend(ui, Scale::Distance, "0, at a goal", &format!("contours every {contours}; {most}"));
             }
-            Fill::Distance => widgets::legend(ui, Scale::Distance, "0, at a goal", &most.to_string()),
-            Fill::Coverage(_) => widgets::legend(ui, Scale::Amount, "Damage a second", &format!("{most:.0}")),
+            Fill::Distance => legend(ui, Scale::Distance, "0, at a goal", &most.to_string()),
+            Fill::Coverage(_) => legend(ui, Scale::Amount, "Damage a second", &format!("{most:.0}")),
             Fill::Amounts => {
-                widgets::legend(ui, Scale::Amount, self.amounts.as_ref().map_or("", |it| it.1), &format!("{most:.2}"))
+                legend(ui, Scale::Amount, self.amounts.as_ref().map_or("", |it| it.1), &format!("{most:.2}"))
             }
             Fill::Destination => _ = ui.weak("Points of one colour lead to one building."),
             Fill::Regions => _ = ui.weak(format!("{} enclosed; the border's is grey.", most - 1.0)),

@@ -1,6 +1,6 @@
 //! Numbers, arrows, contours, ranges and routes. Each is thinned to what the zoom can show, and batched.
 
-use bevy_egui::egui::{epaint::Vertex, *};
+use bevy_egui::egui::*;
 
 use super::{Painted, Subject};
 use crate::{
@@ -12,61 +12,10 @@ use crate::{
     inspect::Route,
     lattice::{Ground, Point, Size, TileBox},
     level::Layout,
+    overlay::marks::{Digits, arrowhead, contour, contour_interval, digit_count},
     picture::Scale,
     rules::{Hits, Rules},
 };
-
-/// The glyphs of the ten digits at one size, to stamp numbers out of without laying each one out.
-struct Digits {
-    quads: Vec<[Vertex; 4]>,
-    /// A digit's width, and the height of its ink.
-    size: Vec2,
-    /// From the top of the line to the middle of the ink.
-    middle: f32,
-    pixels_per_point: f32,
-}
-
-impl Digits {
-    fn new(painter: &Painter, size: f32) -> Self {
-        let galleys: Vec<_> = ('0'..='9')
-            .map(|it| painter.layout_no_wrap(it.into(), FontId::proportional(size), Color32::WHITE))
-            .collect();
-        let [width, height] = painter.fonts(|fonts| fonts.font_image_size());
-        let normalised =
-            |vertex: &Vertex| Vertex { uv: pos2(vertex.uv.x / width as f32, vertex.uv.y / height as f32), ..*vertex };
-        let quad = |galley: &std::sync::Arc<Galley>| {
-            Some(galley.rows.first()?.visuals.mesh.vertices.first_chunk::<4>()?.each_ref().map(normalised))
-        };
-        let zero = &galleys[0];
-        let pixels_per_point = painter.pixels_per_point();
-        let size = vec2((zero.size().x * pixels_per_point).round() / pixels_per_point, zero.mesh_bounds.height());
-        Self {
-            quads: galleys.iter().filter_map(quad).collect(),
-            size,
-            middle: zero.mesh_bounds.center().y,
-            pixels_per_point,
-        }
-    }
-
-    /// Adds a number, centred, on whole pixels so that it is crisp.
-    fn stamp(&self, mesh: &mut Mesh, mut number: u32, centre: Pos2, color: Color32) {
-        let count = digit_count(number);
-        let corner = centre.to_vec2() - vec2(self.size.x * count as f32 / 2.0, self.middle);
-        let corner = (corner * self.pixels_per_point).round() / self.pixels_per_point;
-        for place in (0..count).rev() {
-            let Some(quad) = self.quads.get(number as usize % 10) else { return };
-            let first = mesh.vertices.len() as u32;
-            let shift = corner + vec2(place as f32 * self.size.x, 0.0);
-            mesh.vertices.extend(quad.map(|vertex| Vertex { pos: vertex.pos + shift, color, ..vertex }));
-            mesh.indices.extend([0, 1, 2, 2, 1, 3].map(|corner| first + corner));
-            number /= 10;
-        }
-    }
-}
-
-fn digit_count(number: u32) -> u32 {
-    number.max(1).ilog10() + 1
-}
 
 /// The fewest points between labels of this size at which no two touch.
 fn thinning(stage: &Stage, label: Vec2) -> i32 {
@@ -129,13 +78,7 @@ pub(super) fn numbers_and_arrows(stage: &Stage, picture: &Painted, subject: &Sub
             let half = vec2(digits.size.x * digit_count(distance) as f32, digits.size.y) / 2.0 + Vec2::splat(1.5);
             let (start, length) =
                 if layers.numbers { ((half / along.abs()).min_elem(), length) } else { (-length * 0.9, length * 1.8) };
-            let base = at + along * start;
-            let first = mesh.vertices.len() as u32;
-            let wing = along.rot90() * (length * 0.45).min(4.5);
-            [base + along * length, base + wing, base - wing]
-                .into_iter()
-                .for_each(|corner| mesh.colored_vertex(corner, veil(ink, 0.85)));
-            mesh.add_triangle(first, first + 1, first + 2);
+            arrowhead(&mut mesh, at + along * start, along, length, ink);
         }
     }
     stage.painter.add(mesh);
@@ -155,15 +98,6 @@ pub(super) fn axes(stage: &Stage, size: Size) {
     }
 }
 
-/// The round distance between contours: about ten to the field.
-pub(super) fn contour_interval(largest: u32) -> u32 {
-    (0..)
-        .flat_map(|power| [2, 5, 10].map(|it| it * 10u32.pow(power)))
-        .find(|interval| interval * 14 >= largest)
-        .unwrap_or(2)
-}
-
-/// Marching squares, with at most one line through a square so that a wall's cliff stays one line.
 pub(super) fn contours(stage: &Stage, picture: &Painted, size: Size) {
     let every = thinning(stage, Vec2::splat(5.0));
     let interval = contour_interval(picture.distances.largest);
@@ -173,23 +107,7 @@ pub(super) fn contours(stage: &Stage, picture: &Painted, size: Size) {
         let [Some(a), Some(b), Some(c), Some(d)] = corners.map(|it| picture.distances.values.get(it).flatten()) else {
             continue;
         };
-        let values = [a, b, c, d];
-        let level = (a.min(b).min(c).min(d).div_ceil(interval) * interval) as f32 + 0.5;
-        let crossing = |side: usize| {
-            let (from, to) = (values[side] as f32, values[(side + 1) % 4] as f32);
-            let place =
-                || Place::from(corners[side]).toward(corners[(side + 1) % 4].into(), (level - from) / (to - from));
-            ((from < level) != (to < level)).then(|| stage.view.screen(place()))
-        };
-        let mut crossings = (0..4).filter_map(crossing);
-        while let Some((from, to)) = crossings.next().zip(crossings.next()) {
-            let side = (to - from).normalized().rot90() * 0.7;
-            let first = mesh.vertices.len() as u32;
-            [from + side, from - side, to + side, to - side]
-                .into_iter()
-                .for_each(|it| mesh.colored_vertex(it, veil(theme::OUTLINE, 0.8)));
-            mesh.indices.extend([0, 1, 2, 2, 1, 3].map(|corner| first + corner));
-        }
+        contour(&mut mesh, || corners.map(|it| stage.view.screen(it)), [a, b, c, d].map(f64::from), interval);
     }
     stage.painter.add(mesh);
 }

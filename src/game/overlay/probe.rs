@@ -8,6 +8,7 @@ use crate::{
     game::{hud::theme, scene::Stage},
     inspect::{Route, describe_action, neighbours},
     lattice::{Ground, Point},
+    overlay::panels::{Sum, sums},
 };
 
 /// A route and its reason, kept because the reason takes a few fields to work out.
@@ -59,34 +60,18 @@ impl Overlay {
         if let Some(reasoning) = reasoning {
             reasoning.show(ui, theme::TEXT);
         }
-        sums(ui, subject, point);
+        neighbour_sums(ui, subject, point);
     }
 }
 
-/// The point in the middle of its neighbours, each as step + distance = sum, with the least in gold.
-fn sums(ui: &mut Ui, subject: &Subject, point: Point) {
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 72.0), Sense::hover());
-    response.on_hover_text(
+fn neighbour_sums(ui: &mut Ui, subject: &Subject, point: Point) {
+    let own = subject.lookup.field.distance(point).map_or("no value".into(), |distance| format!("d = {distance}"));
+    let neighbours = neighbours(&subject.lookup, point).map(|neighbour| {
+        let (step, (x, y)) = (neighbour.dir.cost(), neighbour.dir.offset());
+        let text = neighbour.distance.map(|rest| format!("{step}+{rest} = {}", step + rest));
+        Sum { offset: vec2(x as f32, y as f32), text, is_best: neighbour.is_best }
+    });
+    sums(ui, own, neighbours).on_hover_text(
         "Each neighbour as step + distance, with x to the right and y down. The least sum is the way on.",
     );
-    let cell = |(x, y): (i32, i32), text: String, fill: Color32, ink: Color32| {
-        let size = rect.size() / 3.0;
-        let cell = Rect::from_center_size(rect.center() + size * vec2(x as f32, y as f32), size - Vec2::splat(2.0));
-        ui.painter().rect_filled(cell, 4.0, fill);
-        ui.painter().text(
-            cell.center(),
-            Align2::CENTER_CENTER,
-            &text,
-            FontId::proportional(if text.len() > 12 { 10.0 } else { 12.5 }),
-            ink,
-        );
-    };
-    let own = subject.lookup.field.distance(point).map_or("no value".into(), |distance| format!("d = {distance}"));
-    cell((0, 0), own, theme::SKY, theme::OUTLINE);
-    for neighbour in neighbours(&subject.lookup, point) {
-        let step = neighbour.dir.cost();
-        let text = neighbour.distance.map_or("–".into(), |rest| format!("{step}+{rest} = {}", step + rest));
-        let (fill, ink) = if neighbour.is_best { (theme::GOLD, theme::OUTLINE) } else { (theme::WELL, theme::TEXT) };
-        cell(neighbour.dir.offset(), text, fill, ink);
-    }
 }

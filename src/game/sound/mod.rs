@@ -71,7 +71,7 @@ fn follow_screen(speaker: Res<Speaker>, screen: Res<State<Screen>>) {
     speaker.send(Request::Music(match screen.get() {
         Screen::Menu(_) => Some(Tune::Menu),
         Screen::Raid => Some(Tune::Raid),
-        Screen::Starting | Screen::Editor | Screen::Broken => None,
+        Screen::Starting | Screen::Editor | Screen::Grid | Screen::Broken => None,
     }));
 }
 

@@ -1,6 +1,7 @@
 //! The game's own logic, a frame at a time and with no display.
 
 mod editor;
+mod expedition;
 mod input;
 mod playback;
 mod sound;
@@ -23,7 +24,10 @@ struct Game {
 impl Game {
     /// Each frame lasts a fifth of a second.
     fn new() -> Self {
-        let folder = tempfile::tempdir().unwrap();
+        Self::in_folder(tempfile::tempdir().unwrap())
+    }
+
+    fn in_folder(folder: TempDir) -> Self {
         let launch = Launch { start: Start::Menu, rules: None, wall_cost: None };
         let mut app = without_window(launch, folder.path()).unwrap();
         app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(200)));

@@ -1,6 +1,7 @@
-//! The flow fields as a Bevy plugin. The raid runs on it, and so can another game.
+//! The flow fields as Bevy plugins: [`GridFieldPlugin`] for a plain grid, and [`FlowFieldPlugin`], which the raid runs
+//! on, for buildings and walls like its own.
 //!
-//! Change the [`Map`] and write a [`TerrainChanged`] before [`FlowFieldSystems`]; read [`FlowFields`] after it.
+//! For the second, change the [`Map`] and write a [`TerrainChanged`] before [`FlowFieldSystems`]; read [`FlowFields`] after it.
 //!
 //! ```
 //! use bevy::prelude::*;
@@ -31,6 +32,8 @@
 //! assert_eq!(app.world().get::<Walker>(walker).unwrap().0, Point::new(12, 15));
 //! ```
 
+mod grid;
+
 use bevy::{
     ecs::{
         schedule::{InternedScheduleLabel, ScheduleLabel},
@@ -39,6 +42,7 @@ use bevy::{
     prelude::*,
 };
 
+pub use self::grid::{Goals, GridFieldPlugin, GridFieldSystems};
 use crate::{
     field::{Aim, FieldSet, Lookup, TerrainChanged, TieBreak},
     lattice::{Point, Terrain},
