@@ -15,7 +15,7 @@ pub fn runs(_: &Workload) {
     println!(
         "| player | runs | won | reached the fortress | raids, median | score, median |\n|---|--:|--:|--:|--:|--:|"
     );
-    for (explorer, count) in [(Explorer::Careless, 60), (Explorer::Planner(200), 20)] {
+    for (explorer, count) in [(Explorer::Careless, 20), (Explorer::Timid, 20), (Explorer::Planner(200), 12)] {
         let runs: Vec<_> =
             (0..count).into_par_iter().map(|nth| explorer.play(FIRST_SEED + nth, &terms, |_| ())).collect();
         let median = |mut figures: Vec<usize>| *figures.select_nth_unstable(runs.len() / 2).1;

@@ -32,11 +32,9 @@ impl Expedition {
         units.shuffle(&mut rng_for(self.seed, self.stage(), "kinds"));
         let was_known = |unit: &Unit| self.army[..self.kinds_at_camp].iter().any(|squad| squad.unit == *unit);
         let offered = units.into_iter().filter(|unit| !was_known(unit)).take(self.terms.kinds_on_offer);
-        let squad = |unit| Squad {
-            unit,
-            grade: Grade::default(),
-            count: (self.terms.kind_housing / rules.housing(unit)).max(1),
-        };
+        let most = |unit| if matches!(unit, Unit::Spell(_)) { 2 } else { u32::MAX };
+        let count = |unit| (self.terms.kind_housing / rules.housing(unit)).clamp(1, most(unit));
+        let squad = |unit| Squad { unit, grade: Grade::default(), count: count(unit) };
         offered.filter(|&unit| self.squad(unit).is_none()).map(squad).collect()
     }
 

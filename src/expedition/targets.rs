@@ -6,12 +6,12 @@ use rand::{
     seq::{IndexedRandom, SliceRandom},
 };
 
-use super::Terms;
+use super::{Stage, Terms};
 use crate::{
     analysis::even_army,
     level::{AirCover, Layout, Level, Shape, Squad, Style, army_of, generate_base, housing_of},
     raid::Raid,
-    rules::{Grade, Rules, StructureRule, Unit},
+    rules::{Grade, Hits, Rules, StructureRule, Unit},
     source::Error,
 };
 
@@ -19,11 +19,10 @@ use crate::{
 const RAIDS: i32 = 32;
 /// The threats of a stage's bases, as parts of the stage's own.
 const SPREAD: [f64; 3] = [0.72, 1.0, 1.3];
-const TRIES: usize = 6;
+/// As the logarithm of a ratio.
 const NEAR_ENOUGH: f64 = 0.12;
-/// In tiles a side.
-const SMALLEST: f64 = 20.0;
-const LARGEST: f64 = 48.0;
+/// The tiles that may be added to a side of a base that is too weak as it is.
+const MOST_GROWTH: i32 = 8;
 /// Threat and strength are in housing of troops of this level.
 const REFERENCE: Grade = Grade::ALL[2];
 
@@ -59,51 +58,89 @@ pub fn targets(seed: u64, stage: usize, terms: &Terms) -> Result<Vec<Target>, Er
         let air = |rng: &mut Xoshiro256PlusPlus| airs.choose(rng).copied().unwrap_or_default();
         SPREAD.into_iter().zip(shapes).map(|(factor, shape)| (factor, Style { shape, air: air(rng) })).collect()
     };
-    let target = |(factor, style)| nearest(f64::from(plan.threat) * factor, plan.difficulty, style, rng);
+    let target = |(factor, style)| nearest(f64::from(plan.threat) * factor, *plan, style, rng);
     let mut targets = designs.into_iter().map(target).collect::<Result<Vec<_>, _>>()?;
     targets.sort_by(|a, b| a.threat.total_cmp(&b.threat));
     let mean = targets.iter().map(|it| it.threat).sum::<f64>() / targets.len() as f64;
     for target in &mut targets {
-        // Half is for the risk, so that a hard base pays more but an easy one is no trap.
-        target.loot = (f64::from(plan.loot) * (0.5 + 0.5 * target.threat / mean) / 10.0).round() as u32 * 10;
+        // Loot rises faster than threat, or always taking the easiest base would cost nothing.
+        target.loot = (f64::from(plan.loot) * (target.threat / mean).powf(1.3) / 10.0).round() as u32 * 10;
     }
     Ok(targets)
 }
 
-/// The base nearest to a threat, of a few whose sizes close in on it. A size alone says little, since shapes differ so much.
-fn nearest(threat: f64, difficulty: u8, style: Style, rng: &mut impl Rng) -> Result<Target, Error> {
+/// A base near a threat. It is made large enough to show its shape, and then disarmed by as much as it takes.
+fn nearest(threat: f64, plan: Stage, style: Style, rng: &mut impl Rng) -> Result<Target, Error> {
+    let rules = Rules::built_in();
     let miss = |target: &Target| (target.threat / threat).ln().abs();
-    let mut size = 16.0 + threat.sqrt();
-    let mut best: Option<Target> = None;
-    for _ in 0..TRIES {
-        let next = measured(size.round() as i32, difficulty, style, rng)?;
-        size = (f64::from(next.level.layout.size.width) * (threat / next.threat).powf(0.3)).clamp(SMALLEST, LARGEST);
-        best = best.filter(|best| miss(best) < miss(&next)).or(Some(next));
-        if best.as_ref().is_some_and(|best| miss(best) < NEAR_ENOUGH) {
-            break;
+    let mut size = plan.size;
+    let (base, defences, mut latest) = loop {
+        let base = generate_base(rng.random::<u32>().into(), size, plan.difficulty, style, &rules)?;
+        let whole = measured(base.clone(), style.shape, threat)?;
+        let has_loot =
+            base.layout.buildings.iter().any(|it| rules[it.kind].structure().is_some_and(|it| it.holds.is_some()));
+        if has_loot && (whole.threat >= threat || miss(&whole) < NEAR_ENOUGH || size >= plan.size + MOST_GROWTH) {
+            let defences = opposite_defences(&base, rng);
+            break (base, defences, whole);
+        }
+        size += 2;
+    };
+    let mut best = latest.clone();
+    // Too few pairs, and enough.
+    let (mut few, mut enough) = (0, defences.len());
+    while miss(&best) >= NEAR_ENOUGH && enough - few > 1 && (latest.threat > threat || few > 0) {
+        let kept = few.midpoint(enough);
+        latest = measured(disarmed(&base, defences[kept..].as_flattened()), style.shape, threat)?;
+        *(if latest.threat < threat { &mut few } else { &mut enough }) = kept;
+        if miss(&latest) < miss(&best) {
+            best = latest.clone();
         }
     }
-    Ok(best.expect("there is at least one try"))
+    Ok(best)
 }
 
-fn measured(mut size: i32, difficulty: u8, style: Style, rng: &mut impl Rng) -> Result<Target, Error> {
-    let rules = Rules::built_in();
-    loop {
-        let base = generate_base(rng.random::<u32>().into(), size, difficulty, style, &rules)?;
-        let count = |is_it: fn(&StructureRule) -> bool| {
-            base.layout.buildings.iter().filter_map(|it| rules[it.kind].structure()).filter(|it| is_it(it)).count()
-        };
-        // Some shapes leave a small map no room for both.
-        if count(|it| it.holds.is_some()) < 2 || count(|it| it.weapon.is_some()) < 2 {
-            size += 1;
-            continue;
+/// The places of the defences among the buildings, in pairs that face each other, shuffled.
+fn opposite_defences(base: &Level, rng: &mut impl Rng) -> Vec<[usize; 2]> {
+    let is_defence = |&place: &usize| {
+        base.rules[base.layout.buildings[place].kind].structure().is_some_and(|it| it.weapon.is_some())
+    };
+    let places: Vec<_> = (0..base.layout.buildings.len()).filter(is_defence).collect();
+    // The generator builds four at a time, a quarter turn apart.
+    let mut pairs: Vec<_> = places.as_chunks().0.iter().flat_map(|&[a, b, c, d]| [[a, c], [b, d]]).collect();
+    pairs.shuffle(rng);
+    pairs
+}
+
+/// With harmless buildings of the same size in some places.
+fn disarmed(base: &Level, places: &[usize]) -> Level {
+    let mut layout = base.layout.clone();
+    for (nth, &place) in places.iter().enumerate() {
+        let size = base.rules[layout.buildings[place].kind].size;
+        let is_harmless = |it: &StructureRule| it.weapon.is_none() && it.gate.is_none() && !it.star;
+        let kinds =
+            base.rules.buildings().filter(|(_, rule)| rule.size == size && rule.structure().is_some_and(is_harmless));
+        let kinds: Vec<_> = kinds.map(|(kind, _)| kind).collect();
+        if let Some(&kind) = kinds.iter().cycle().nth(nth / 2) {
+            layout.buildings[place].kind = kind;
         }
-        let army = |troops: f64| army_of(troops.round().max(1.0) as u32, REFERENCE, false, &rules);
-        let guess = f64::from(size * size) / 25.0;
-        let even =
-            even_army(&Level { layout: Layout { army: army(guess), ..base.layout.clone() }, ..base.clone() }, RAIDS)?;
-        return Ok(Target { threat: strength(&army(even), &rules), loot: 0, style, level: base });
     }
+    Level { layout, ..base.clone() }
+}
+
+/// Its loot is left at 0. The search for its threat starts from a guess.
+fn measured(base: Level, shape: Shape, guess: f64) -> Result<Target, Error> {
+    let rules = &base.rules;
+    let army = |troops: f64| army_of(troops.round().max(1.0) as u32, REFERENCE, false, rules);
+    let troops = guess * 100.0 / strength(&army(100.0), rules);
+    let even =
+        even_army(&Level { layout: Layout { army: army(troops), ..base.layout.clone() }, ..base.clone() }, RAIDS)?;
+    let weapons = base.layout.buildings.iter().filter_map(|it| rules[it.kind].structure()?.weapon.as_ref());
+    let air = match [true, false].map(|is_ground| weapons.clone().any(|it| (it.hits == Hits::Ground) == is_ground)) {
+        [_, false] => AirCover::Weak,
+        [false, true] => AirCover::Strong,
+        [true, true] => AirCover::Usual,
+    };
+    Ok(Target { threat: strength(&army(even), rules), loot: 0, style: Style { shape, air }, level: base })
 }
 
 /// An army's housing, with each troop counted by how it compares with its kind at the reference level.

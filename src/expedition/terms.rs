@@ -26,6 +26,7 @@ pub struct Terms {
 #[serde(deny_unknown_fields)]
 pub struct Stage {
     pub threat: u32,
+    pub size: i32,
     pub difficulty: u8,
     pub loot: u32,
 }

@@ -67,10 +67,19 @@ struct Made {
     has_heat: bool,
 }
 
+/// A texture, and the cells that it spans: the first, and the one after the last.
+#[derive(Clone)]
+struct Picture {
+    texture: TextureHandle,
+    cells: [IVec2; 2],
+}
+
 pub(super) struct Ground {
     made: Made,
     colours: GridColours,
-    texture: TextureHandle,
+    latest: Picture,
+    /// A frame behind, since bevy_egui shows a texture only from the frame after it is made.
+    shown: Picture,
     /// The least and the largest distance in view.
     pub range: Option<(f64, f64)>,
 }
@@ -80,19 +89,26 @@ impl Ground {
     pub fn refreshed(old: Option<Self>, ctx: &Context, lens: &Lens, has_heat: bool) -> Self {
         let every = lens.every(1.0);
         let made = Made { version: lens.field.version(), visible: lens.visible, every, has_heat };
-        old.filter(|old| old.made == made).unwrap_or_else(|| {
-            let range = GridColours::range(lens.cells(every).filter_map(|cell| lens.field.distance(cell)));
-            let colours = GridColours::new(range.filter(|_| has_heat));
-            let pixels = lens.cells(every).map(|cell| colours.of(lens.field, cell).map_or(Color32::TRANSPARENT, rgb));
-            let image = ColorImage::new(lens.samples(every).1.to_array().map(|it| it as usize), pixels.collect());
-            Self { made, colours, range, texture: ctx.load_texture("grid field", image, TextureOptions::NEAREST) }
-        })
+        let shown = match old {
+            Some(old) if old.made == made => return Self { shown: old.latest.clone(), ..old },
+            old => old.map(|old| old.latest),
+        };
+        let range = GridColours::range(lens.cells(every).filter_map(|cell| lens.field.distance(cell)));
+        let colours = GridColours::new(range.filter(|_| has_heat));
+        let pixels = lens.cells(every).map(|cell| colours.of(lens.field, cell).map_or(Color32::TRANSPARENT, rgb));
+        let (first, count) = lens.samples(every);
+        let image = ColorImage::new(count.to_array().map(|it| it as usize), pixels.collect());
+        let latest = Picture {
+            texture: ctx.load_texture("grid field", image, TextureOptions::NEAREST),
+            cells: [first, first + count * every],
+        };
+        ctx.request_repaint();
+        Self { made, colours, range, shown: shown.unwrap_or_else(|| latest.clone()), latest }
     }
 
     pub fn paint(&self, painter: &Painter, lens: &Lens, layers: Layers) {
-        let (first, count) = lens.samples(self.made.every);
-        let [min, max] = [first, first + count * self.made.every].map(|cell| lens.centre(cell) - lens.stride() / 2.0);
-        let mut mesh = Mesh::with_texture(self.texture.id());
+        let [min, max] = self.shown.cells.map(|cell| lens.centre(cell) - lens.stride() / 2.0);
+        let mut mesh = Mesh::with_texture(self.shown.texture.id());
         let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
         mesh.add_rect_with_uv(Rect { min, max }, whole, veil(Color32::WHITE, layers.opacity));
         painter.add(mesh);
@@ -111,7 +127,7 @@ impl Ground {
         let stride = lens.stride().abs().min_elem();
         let digits = Digits::new(painter, (stride * 0.36).clamp(11.0, 24.0).round());
         let width = digits.size.x * (digit_count(largest).max(2) + u32::from(is_signed)) as f32;
-        let room = if layers.numbers { width + if layers.arrows { 18.0 } else { 4.0 } } else { 16.0 };
+        let room = if layers.numbers { width + if layers.arrows { 18.0 } else { 8.0 } } else { 16.0 };
         // Once some have to go, the rest may as well have air between them.
         let every = if lens.every(room) == 1 { 1 } else { lens.every(room * 1.7) };
         for (cell, distance) in lens.cells(every).filter_map(|cell| Some((cell, lens.field.distance(cell)?))) {

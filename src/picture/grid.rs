@@ -5,7 +5,7 @@ use bevy::math::IVec2;
 use super::{BODY, Rgb, Scale, WALL, canvas::Canvas};
 use crate::{field::GridField, lattice::Point, source::Error};
 
-const CUT_OFF: Rgb = [150, 60, 80];
+const CUT_OFF: Rgb = [190, 184, 196];
 const MUD: Rgb = [120, 72, 30];
 /// The side that a picture aims for, in pixels.
 const SIDE: i32 = 1_400;

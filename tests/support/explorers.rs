@@ -13,6 +13,8 @@ use flowraid::{
 pub enum Explorer {
     /// Takes any base, and raids it as the automatic attacker does.
     Careless,
+    /// Raids as carelessly, but always takes the easiest base.
+    Timid,
     /// Takes the richest base that its army clearly outmatches, and raids it by the solver's plan at this effort.
     Planner(u32),
 }
@@ -60,6 +62,7 @@ impl Explorer {
         let own = strength(run.army(), &Rules::built_in());
         match self {
             Self::Careless => &targets[(run.seed() as usize + run.stage()) % targets.len()],
+            Self::Timid => &targets[0],
             Self::Planner(_) => targets.iter().rfind(|target| target.threat <= 0.8 * own).unwrap_or(&targets[0]),
         }
     }
@@ -74,7 +77,7 @@ impl Explorer {
             watch(&run);
             let mut raid = so_far.raid().unwrap();
             match self {
-                Self::Careless => Attacker::play(&mut raid),
+                Self::Careless | Self::Timid => Attacker::play(&mut raid),
                 Self::Planner(effort) => {
                     let plan = Search { effort, ..Search::default() }.run(so_far.level(), |_| true).unwrap().plan;
                     raid = plan.play(so_far.level(), so_far.seed()).unwrap();

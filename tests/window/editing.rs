@@ -128,3 +128,24 @@ fn the_analysis_finds_an_attack_to_watch() {
     desktop.click(640, 425);
     desktop.wait_for("Hut (a.ron)");
 }
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn pieces_copied_in_one_window_are_pasted_in_another() {
+    let mut desktop = Desktop::new();
+    desktop.write("a.ron", &TEXT.replace("town_hall", "cannon"));
+    desktop.write("b.ron", "(name: \"Other\", size: (20, 20), buildings: [(kind: \"mortar\", at: (8, 8))])");
+    desktop.edit();
+    let mut other = desktop.command("edit b.ron").spawn().unwrap();
+    desktop.wait("the other window", |it| !it.xdotool("search --onlyvisible --name Other").is_empty());
+    desktop
+        .xdotool("search --onlyvisible --name Other windowfocus sleep 1.5 key ctrl+a sleep 0.4 key ctrl+c sleep 0.4");
+    desktop.xdotool("search --onlyvisible --name Other windowunmap sleep 0.5");
+    desktop.xdotool("windowfocus WINDOW sleep 1");
+    desktop.keys("ctrl+v");
+    desktop.click_tile(3, 15);
+    other.kill().and_then(|()| other.wait()).unwrap();
+    let rules = Rules::built_in();
+    let kinds: Vec<_> = desktop.saved().buildings.iter().map(|it| rules[it.kind].label.name.clone()).collect();
+    assert_eq!(kinds, ["cannon", "mortar"]);
+}

@@ -4,6 +4,8 @@
 mod desktop;
 mod desktops;
 mod editing;
+mod expedition;
+mod grid;
 mod playing;
 mod sturdiness;
 

@@ -21,8 +21,8 @@ use crate::{
         messages::Outbox,
         scene::{Art, Exhibit, icons},
     },
-    level::{AirCover, Shape},
-    rules::Rules,
+    level::{AirCover, Level, Shape},
+    rules::{BuildingRule, Rules},
 };
 
 const GAP: f32 = 12.0;
@@ -128,7 +128,7 @@ impl Camp {
             let card = Rect::from_min_size(pos2(left + nth as f32 * (size.x + GAP), room.top()), size);
             ui.painter().rect(card, 12.0, theme::PANEL, (3.0, theme::OUTLINE), StrokeKind::Inside);
             let picture = card.shrink(6.0).with_max_y(card.bottom() - CAPTION);
-            exhibit.draw(ui.painter(), picture, 1.3, art);
+            exhibit.draw(ui.painter(), picture, 1.4, art);
             theme::outlined(
                 ui.painter(),
                 picture.min + vec2(10.0, 6.0),
@@ -137,12 +137,37 @@ impl Camp {
                 21.0,
                 theme::TEXT,
             );
+            defences(ui, &target.level, picture, art);
             let below = UiBuilder::new().max_rect(card.shrink(12.0).with_min_y(picture.bottom() + 6.0));
             if caption(&mut ui.new_child(below), run, target, art) {
                 chosen = Some(target);
             }
         }
         chosen
+    }
+}
+
+/// Counts each kind along the foot of a picture, in which they are too small to tell apart.
+fn defences(ui: &Ui, level: &Level, picture: Rect, art: &mut Art) {
+    let is_armed = |rule: &BuildingRule| rule.structure().is_some_and(|it| it.weapon.is_some() || it.gate.is_some());
+    let mut square = Rect::from_min_size(picture.left_bottom() + vec2(4.0, -46.0), Vec2::splat(42.0));
+    for (kind, rule) in level.rules.buildings().filter(|(_, rule)| is_armed(rule)) {
+        let grades = level.layout.buildings.iter().filter(|it| it.kind == kind).map(|it| it.grade);
+        let Some(best) = grades.clone().max() else { continue };
+        let count = grades.count();
+        ui.painter().rect_filled(square, 6.0, theme::veil(theme::WELL, 0.9));
+        art.miniature(ui.painter(), rule, best, square.shrink(2.0));
+        theme::outlined(
+            ui.painter(),
+            square.max - vec2(2.0, 0.0),
+            Align2::RIGHT_BOTTOM,
+            &count.to_string(),
+            15.0,
+            theme::TEXT,
+        );
+        ui.interact(square, ui.id().with((picture.left() as i32, kind)), Sense::hover())
+            .on_hover_text(format!("{}: {count}, of level {best} at most", rule.label.title()));
+        square = square.translate(vec2(45.0, 0.0));
     }
 }
 

@@ -107,8 +107,8 @@ impl Journey {
     }
 
     fn way_to_raid(&self) -> Option<Go> {
-        let so_far = self.run.as_ref()?.raid()?.so_far.clone();
-        Some(Go::Play(RaidRequest::of(LevelChoice::Expedition(so_far))))
+        let raid = self.run.as_ref()?.raid()?.clone();
+        Some(Go::Play(RaidRequest::of(LevelChoice::Expedition(raid))))
     }
 
     fn load(&mut self, folder: &DataFolder, background: &Background) {

@@ -7,7 +7,6 @@ mod road;
 mod scouts;
 mod shop;
 mod start;
-mod takings;
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
@@ -22,6 +21,6 @@ const SCREEN: Screen = Screen::Menu(Menu::Expedition);
 
 pub(super) fn plugin(app: &mut App) {
     let pages = (start::show, camp::show, ending::show).chain();
-    app.add_plugins((journey::plugin, scouts::plugin, takings::plugin))
+    app.add_plugins((journey::plugin, scouts::plugin))
         .add_systems(EguiPrimaryContextPass, pages.in_set(Paint::Screen).run_if(in_state(SCREEN)));
 }

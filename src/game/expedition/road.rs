@@ -41,5 +41,5 @@ pub(super) fn road(ui: &mut Ui, run: &Expedition, width: f32, art: &mut Art) {
 
 pub(super) fn summary(report: &Report) -> String {
     let Report { destruction, loot, lost, .. } = report;
-    format!("{}: {destruction}% destroyed, {loot} loot taken, {lost} of the army lost.", shown(&report.base, MAX_TITLE))
+    format!("{}: {destruction}% destroyed, {loot} loot taken. Troops lost: {lost}.", shown(&report.base, MAX_TITLE))
 }

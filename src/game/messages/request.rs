@@ -3,9 +3,9 @@
 use std::{path::PathBuf, sync::Arc};
 
 use crate::{
+    expedition::RaidUnderWay,
     lattice::Tile,
     level::{Campaign, DIFFICULTIES, Level, Squad, campaign::Entry},
-    replay::Replay,
     rules::Ticks,
 };
 
@@ -24,7 +24,7 @@ pub enum LevelChoice {
     /// That of a replay which was taken over.
     Replayed(Arc<Level>),
     /// A raid of the expedition, which cannot be tried twice, with as much of it as has been played.
-    Expedition(Arc<Replay>),
+    Expedition(RaidUnderWay),
 }
 
 /// A seed that is short enough to pass on, and that has not come up before.

@@ -5,6 +5,7 @@ use bevy_egui::egui::*;
 
 use super::{Follow, cards, debugger::Debugger, dialogs::Dialogs, map::MapView, pointer::Hand, reset, timeline};
 use crate::{
+    expedition::loot_taken,
     game::{
         hud::{
             RootUi,
@@ -94,6 +95,11 @@ pub(super) fn show(
     float("buttons", Align2::RIGHT_TOP, 0.0).show(ctx, |ui| {
         ui.horizontal(|ui| buttons(ui, &mut playback, &mut debugger, &mut dialogs, &mut art, &mut outbox))
     });
+    if let Some(LevelChoice::Expedition(stakes)) = playback.request().map(|request| &request.level) {
+        float("loot", Align2::RIGHT_TOP, 42.0)
+            .interactable(false)
+            .show(ctx, |ui| loot(ui, &playback, stakes.loot, &mut art));
+    }
     if let Some(error) = &files.error {
         float("broken", Align2::LEFT_TOP, 84.0).show(ctx, |ui| {
             theme::card().show(ui, |ui| {
@@ -146,6 +152,16 @@ fn score(ui: &mut Ui, playback: &Playback, stars: u8, art: &mut Art) -> Pos2 {
         if left < Ticks::secs(31) { theme::BAD } else { theme::TEXT },
     );
     middle
+}
+
+fn loot(ui: &mut Ui, playback: &Playback, all: u32, art: &mut Art) {
+    theme::card().inner_margin(Margin::symmetric(10, 3)).show(ui, |ui| {
+        ui.horizontal(|ui| {
+            icons::inline(ui, art, "loot", 28.0);
+            ui.label(RichText::new(loot_taken(playback.raid(), all).to_string()).size(21.0).color(theme::GOLD));
+            ui.weak(format!("of {all}"));
+        })
+    });
 }
 
 fn buttons(

@@ -93,7 +93,7 @@ impl Playback {
 
     pub(super) fn playing(raid: Raid, request: RaidRequest, recorder: Option<Recorder>, stars_count: bool) -> Self {
         let posed_at = request.posed_at;
-        let resumed_at = if let LevelChoice::Expedition(so_far) = &request.level { so_far.ticks() } else { Ticks(0) };
+        let resumed_at = if let LevelChoice::Expedition(it) = &request.level { it.so_far.ticks() } else { Ticks(0) };
         let mut playback = Self::new(raid, Mode::Playing { request, recorder, stars_count }, Ticks(0));
         if resumed_at > Ticks(0) {
             playback.seek(resumed_at);

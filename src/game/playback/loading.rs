@@ -73,7 +73,7 @@ pub struct RaidFiles {
 /// The raid at tick 0.
 pub fn load(request: &RaidRequest, loaded: &LoadedRules) -> Result<Raid, Error> {
     let level = match &request.level {
-        LevelChoice::Expedition(so_far) => return so_far.raid(),
+        LevelChoice::Expedition(raid) => return raid.so_far.raid(),
         LevelChoice::Replayed(level) => Ok(Level::clone(level)),
         LevelChoice::Campaign(campaign, place) => Level::parse(&campaign.levels[*place].read()?, loaded),
         LevelChoice::Draft(level) => Level::parse(&level.source, loaded),
