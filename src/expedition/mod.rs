@@ -165,10 +165,14 @@ impl Expedition {
             return Err(Error::new("the expedition cannot start a raid now"));
         }
         let army = self.army.iter().copied().filter(|squad| squad.count > 0).collect();
-        let hint = format!(
-            "Its mines and stores hold {} loot. Troops that you keep back, or that live, march on.",
-            target.loot
-        );
+        let hint = if self.stage() + 1 == self.terms.stages.len() {
+            "The fortress. Stars alone will not do: its town hall has to fall.".into()
+        } else {
+            format!(
+                "Its mines and stores hold {} loot. Troops that you keep back, or that live, march on.",
+                target.loot
+            )
+        };
         let layout = Layout { army, hint, ..target.level.layout.clone() };
         let level =
             Level::parse(&target.level.source.with_text(&layout.to_ron(&target.level.rules)), &target.level.rules)?;

@@ -63,7 +63,7 @@ fn build_move_copy_playtest_and_undo() {
     desktop.keys("m b");
     desktop.drag(at(2, 7), at(4, 9));
     let layout = desktop.saved();
-    assert_eq!(layout.buildings.iter().map(|it| (it.at.x, it.at.y)).collect::<Vec<_>>(), [(9, 8), (2, 2), (2, 14)]);
+    assert_eq!(layout.buildings.iter().map(|it| (it.at.x, it.at.y)).collect::<Vec<_>>(), [(2, 2), (9, 8), (2, 14)]);
     assert_eq!(layout.wall_tiles().count(), 28 + 2 * 5);
     assert!(
         layout.walls[Tile::new(17, 7)].is_some()
@@ -121,7 +121,7 @@ fn the_analysis_finds_an_attack_to_watch() {
     desktop.edit();
     desktop.click(1_135, 66);
     desktop.wait("the best attack", |it| {
-        it.click(1_125, 216);
+        it.click(1_070, 216);
         it.title().starts_with("Hut: ")
     });
     desktop.keys("Escape");

@@ -212,7 +212,7 @@ pub(super) fn status_bar(ui: &mut Ui, editor: &Editor) {
         Some(editor.toolbox.selection.len()).filter(|&count| count > 0).map(|count| format!("{count} selected")),
     );
     let totals = format!(
-        "{} buildings, {} walls",
+        "Buildings: {}. Walls: {}",
         layout.structures(rules).count(),
         layout.walls.values().iter().flatten().count()
     );

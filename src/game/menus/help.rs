@@ -45,6 +45,7 @@ const KEYS: [(&str, &[(&str, &str)]); 3] = [
             ("Click", "Ask a troop why"),
             (", and .", "One tick back or on"),
             ("N", "To the next change"),
+            ("T", "Take a replay over"),
         ],
     ),
     (

@@ -50,7 +50,7 @@ fn note_stars(mut events: MessageReader<RaidEvent>, playback: Res<Playback>, mut
     flying.0.retain(|start| playback.time() < start.0 as f32 + FLIGHT && !playback.paused);
 }
 
-/// A star swells in the middle of the map, and then sails to its slot. `age` is from 0 to 1.
+/// A star swells over the map, and then sails to its slot. `age` is from 0 to 1.
 fn fly_star(painter: &Painter, art: &mut Art, from: Pos2, slot: Pos2, age: f32) {
     let swell = (age / 0.25).min(1.0);
     let size = 170.0 * (swell + 0.35 * (swell * std::f32::consts::PI).sin());
@@ -90,7 +90,9 @@ pub(super) fn show(
     for (nth, start) in (landed..playback.stars()).zip(&flying.0).filter(|(_, start)| playback.time() > start.0 as f32)
     {
         let slot = card.inner.inner + vec2(31.5 * (f32::from(nth) - 1.0), 0.0);
-        fly_star(&above, &mut art, room.center() - vec2(0.0, 110.0), slot, (playback.time() - start.0 as f32) / FLIGHT);
+        // Clear of the middle, where the town hall is falling.
+        let from = room.center_top() + vec2(150.0 * (f32::from(nth) - 1.0), 100.0);
+        fly_star(&above, &mut art, from, slot, (playback.time() - start.0 as f32) / FLIGHT);
     }
     float("buttons", Align2::RIGHT_TOP, 0.0).show(ctx, |ui| {
         ui.horizontal(|ui| buttons(ui, &mut playback, &mut debugger, &mut dialogs, &mut art, &mut outbox))
