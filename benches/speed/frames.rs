@@ -134,7 +134,8 @@ pub fn start_and_rest(_: &Workload) {
         let stat = std::fs::read_to_string(format!("/proc/{}/stat", desktop.pid())).unwrap();
         stat.split(' ').skip(13).take(2).map(|it| it.parse::<f64>().unwrap()).sum()
     };
-    sleep(Duration::from_secs(2));
+    // Its raid plays on for a little after the last input.
+    sleep(Duration::from_secs(4));
     let before = hundredths(desktop);
     sleep(Duration::from_secs(10));
     println!("The title screen at rest: {:.1}% of a core", (hundredths(desktop) - before) / 10.0);

@@ -113,7 +113,6 @@ pub fn against_peers(_: &Workload) {
         ("rocks, 35%", maps::rocks(1_024, 35, rng)),
         ("maze, 2 wide", maps::maze(1_024, 2, rng)),
         ("maze, 1 wide", maps::maze(1_024, 1, rng)),
-        ("city", maps::city(4_096, rng)),
     ];
     others.iter().for_each(|(name, costs)| _ = compare(name, costs, goal_on(costs)));
     for width in [2, 1] {

@@ -1,7 +1,7 @@
 //! The two widths of number that the kernel works in. Most maps fit in bytes, which go twice as fast.
 
 use bytemuck::Pod;
-use fearless_simd::{SimdInt, SimdIntElement, prelude::*, u8x16, u8x32, u16x32};
+use fearless_simd::{SimdInt, SimdIntElement, prelude::*, u8x16, u8x32, u16x8, u16x32};
 
 use crate::lattice::{BLOCKED, LANES};
 
@@ -48,7 +48,7 @@ impl Cell for u8 {
 impl Cell for u16 {
     const NONE: Self = Self::MAX;
     type Vector<S: Simd> = u16x32<S>;
-    type Row<S: Simd> = S::u16s;
+    type Row<S: Simd> = u16x8<S>;
 
     #[inline(always)]
     fn widened<S: Simd>(simd: S, bytes: &[u8]) -> u16x32<S> {

@@ -110,8 +110,7 @@ fn settle_vectors<S: Simd, T: Cell, R: StepRule, const N: usize>(simd: S, rule: 
         }
         match T::Row::<S>::LEN {
             8 => transpose::<S, T::Row<S>, N, 8>(simd, &view, &mut other, to_copy, swept),
-            16 => transpose::<S, T::Row<S>, N, 16>(simd, &view, &mut other, to_copy, swept),
-            _ => transpose::<S, T::Row<S>, N, 32>(simd, &view, &mut other, to_copy, swept),
+            _ => transpose::<S, T::Row<S>, N, 16>(simd, &view, &mut other, to_copy, swept),
         }
         std::mem::swap(&mut view, &mut other);
     }
@@ -214,9 +213,6 @@ fn transpose<S: Simd, V: SimdInt<S>, const N: usize, const SIDE: usize>(
             // Each perfect shuffle of the rows moves one bit of the row number into the column number.
             block = shuffle(shuffle(shuffle(block)));
             if SIDE > 8 {
-                block = shuffle(block);
-            }
-            if SIDE > 16 {
                 block = shuffle(block);
             }
             let target = &mut to.cells[x..][..SIDE];

@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// The seconds that it runs on after the last input. It then stands still, so that an idle menu draws nothing.
-const ATTENTION: f64 = 20.0;
+const ATTENTION: f64 = 3.0;
 /// Where it starts, by when the troops are in.
 const OPENING: Ticks = Ticks::secs(6);
 

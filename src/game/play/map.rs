@@ -89,8 +89,13 @@ pub(super) fn draw(
         &mut Stage::new(ui.painter(), view.shaken(if shakes { effects.shake(time) } else { Vec2::ZERO }), &mut art);
 
     let is_covered = debugger.is_open && debugger.overlay.layers.covers_ground();
+    let can_deploy = !playback.is_at_end() && cards::has_troops(&playback);
     if !is_covered {
-        turf.draw(stage);
+        if can_deploy && !debugger.is_open {
+            turf.draw_shaded(stage)
+        } else {
+            turf.draw(stage)
+        }
         Base::raided(raid, time).draw_ground(stage);
     }
     if debugger.is_open {
@@ -103,7 +108,7 @@ pub(super) fn draw(
     if alarm > 0.0 {
         ui.ctx().request_repaint();
     }
-    if !playback.is_at_end() && cards::has_troops(&playback) && (!debugger.is_open || alarm > 0.0) {
+    if can_deploy && (!debugger.is_open || alarm > 0.0) {
         turf.draw_zone(stage, alarm);
     }
     let building =

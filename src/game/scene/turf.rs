@@ -11,6 +11,7 @@ use crate::{
 
 const GRASS: [Color32; 2] = [Color32::from_rgb(126, 196, 78), Color32::from_rgb(140, 205, 84)];
 const BORDER: Color32 = Color32::from_rgb(176, 208, 104);
+const SHADE: Color32 = Color32::from_rgb(10, 50, 50);
 /// How many points the woods reach beyond the map.
 const WOODS: i32 = 64;
 
@@ -26,6 +27,8 @@ pub struct Turf {
     size: Size,
     obstacles: Grid<Tile, Option<Obstacle>>,
     grass: TextureHandle,
+    /// The grass with the no-deploy zone darkened, which is quicker to draw than one over the other.
+    shaded: TextureHandle,
     forbidden: TextureHandle,
     /// The edge of the no-deploy zone.
     fence: Vec<[Point; 2]>,
@@ -43,7 +46,7 @@ impl Turf {
                 TextureOptions::NEAREST,
             )
         };
-        let grass = texture(&|tile| {
+        let green = |tile: Tile| {
             if let Some(kind) = layout.obstacles[tile] {
                 return obstacle_colour(kind);
             }
@@ -55,11 +58,13 @@ impl Turf {
                 Color32::from_rgb(70, 140, 60),
                 0.07 * ((tile.x + tile.y) % 2) as f32 + 0.04 * scatter(tile),
             )
-        });
+        };
+        let grass = texture(&green);
         let closed: Grid<Tile, bool> = Grid::from_fn(size, |tile: Tile| !zone.allows(tile.centre()));
         // That nobody lands on rock or water needs no telling.
         let is_marked = |tile: Tile| closed[tile] && layout.obstacles[tile].is_none();
         let forbidden = texture(&|tile| if is_marked(tile) { Color32::WHITE } else { Color32::TRANSPARENT });
+        let shaded = texture(&|tile| green(tile).lerp_to_gamma(SHADE, if is_marked(tile) { 0.24 } else { 0.0 }));
         let mut fence = Vec::new();
         for tile in size.tiles().iter().filter(|&tile| is_marked(tile)) {
             for next in tile.beside().into_iter().filter(|&next| closed.get(next) == Some(false)) {
@@ -67,11 +72,20 @@ impl Turf {
                 fence.push([tile.centre().offset(x - y, y + x), tile.centre().offset(x + y, y - x)]);
             }
         }
-        Self { size, obstacles: layout.obstacles.clone(), grass, forbidden, fence }
+        Self { size, obstacles: layout.obstacles.clone(), grass, shaded, forbidden, fence }
     }
 
     /// The map as a low plateau, with tufts and flowers on it.
     pub fn draw(&self, stage: &mut Stage) {
+        self.draw_with(stage, &self.grass);
+    }
+
+    /// The same, with the no-deploy zone in shade.
+    pub fn draw_shaded(&self, stage: &mut Stage) {
+        self.draw_with(stage, &self.shaded);
+    }
+
+    fn draw_with(&self, stage: &mut Stage, grass: &TextureHandle) {
         let corners = stage.tile_corners(self.size.tiles());
         if !stage.view.flat {
             let drop = vec2(0.0, 34.0 * stage.view.scale);
@@ -83,7 +97,7 @@ impl Turf {
                 stage.painter.add(Shape::convex_polygon(vec![from, from + drop, to + drop, to], colour, Stroke::NONE));
             }
         }
-        stage.carpet(&self.grass, corners, Color32::WHITE);
+        stage.carpet(grass, corners, Color32::WHITE);
         stage.painter.add(Shape::closed_line(
             corners.into(),
             Stroke::new((7.0 * stage.view.scale).max(1.5), Color32::from_rgb(206, 228, 138)),
@@ -133,11 +147,15 @@ impl Turf {
         }
     }
 
-    /// Outlines and shades the no-deploy zone, and reddens it as far as `alarm` says, from 0 to 1.
+    /// Outlines the no-deploy zone, and reddens it as far as `alarm` says, from 0 to 1.
     pub fn draw_zone(&self, stage: &Stage, alarm: f32) {
-        let shade =
-            veil(Color32::from_rgb(10, 50, 50), 0.38).lerp_to_gamma(veil(Color32::from_rgb(230, 50, 40), 0.3), alarm);
-        stage.carpet(&self.forbidden, stage.tile_corners(self.size.tiles()), shade);
+        if alarm > 0.0 {
+            stage.carpet(
+                &self.forbidden,
+                stage.tile_corners(self.size.tiles()),
+                veil(Color32::from_rgb(230, 50, 40), 0.3 * alarm),
+            );
+        }
         let width = (stage.view.scale * 8.0).clamp(2.5, 5.0);
         let stroke = Stroke::new(width, Color32::from_rgb(250, 250, 224).lerp_to_gamma(theme::BAD, alarm));
         let in_view = self.fence.iter().filter(|[from, _]| stage.shows((*from).into(), 128.0));
