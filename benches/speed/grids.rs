@@ -80,7 +80,7 @@ fn compare(name: &str, costs: &GridCosts, goal: IVec2) -> [f64; 2] {
     assert!(costs.cells().all(|cell| twelfths(cell) == distances[flat.index(cell)]));
     let by_peer =
         time(100, || DijkstraMap::new(flat.width, flat.costs.len() / flat.width, &[flat.index(goal)], &flat, f32::MAX));
-    println!("| {name} | {} | {:.2} | {:.1} | {:.1} |", costs.size().x, ours * 1e3, by_heap / ours, by_peer / ours);
+    println!("| {name} | {} | {:.2} | {:.2} | {:.1} |", costs.size().x, ours * 1e3, by_heap / ours, by_peer / ours);
     [by_heap / ours, by_peer / ours]
 }
 
