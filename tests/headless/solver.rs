@@ -45,8 +45,12 @@ fn it_goes_in_inside_a_ring() {
 
 #[test]
 fn it_three_stars_every_shipped_level() {
-    let effort = if cfg!(debug_assertions) { 400 } else { 1_200 };
-    for source in campaign::levels().iter().take(if cfg!(debug_assertions) { 4 } else { usize::MAX }) {
+    let levels = campaign::levels();
+    let last_chapter = levels.iter().rposition(|source| source.peek("chapter").is_some()).unwrap();
+    let least = if cfg!(debug_assertions) { 400 } else { 1_200 };
+    for (place, source) in levels.iter().enumerate().take(if cfg!(debug_assertions) { 4 } else { usize::MAX }) {
+        // The last chapter takes about 1,000 on a typical seed, so it gets the solver's usual effort.
+        let effort = if place < last_chapter { least } else { Search::USUAL_EFFORT };
         let solution = solve(&Arc::new(Level::parse(source, &Rules::built_in()).unwrap()), Objective::Best, effort);
         assert!(
             solution.results.three_stars >= 24 && solution.plan.orders().len() <= 30,
