@@ -31,10 +31,9 @@ pub struct Args {
 impl Args {
     pub fn run(self, common: &Common) -> Result<(), Error> {
         let plan = self.plan.as_deref();
-        let rules = common.rules()?;
-        let book = if common.rules.is_some() { RuleBook::overridden(rules.clone()) } else { RuleBook::default() };
+        let book = common.rule_book()?;
         let mut checker = Checker { book, plan, seen_rules: vec![Rules::built_in()], checks: 0, failed: 0 };
-        checker.check_art(&rules)?;
+        checker.check_art(&common.rules()?)?;
         for path in expand_patterns(&self.levels)? {
             match path.is_dir().then(|| Campaign::open(&path)) {
                 None => checker.check_level(&path, level_source(&path))?,

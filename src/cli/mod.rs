@@ -18,7 +18,7 @@ use std::{
     io::{self, Write},
     path::{Path, PathBuf},
     process::ExitCode,
-    sync::Arc,
+    sync::{Arc, OnceLock},
     time::Instant,
 };
 
@@ -69,6 +69,9 @@ struct Common {
         u8::try_from(cost).ok().and_then(WallCost::new).ok_or("the wall cost is limited to 1 to 200")
     }))]
     wall_cost: Option<WallCost>,
+    // Read once, so that all who ask get the same rules.
+    #[arg(skip)]
+    loaded_rules: OnceLock<Result<Arc<Rules>, Error>>,
 }
 
 #[derive(Subcommand)]
@@ -120,7 +123,8 @@ enum Command {
 
 impl Common {
     fn rules(&self) -> Result<Arc<Rules>, Error> {
-        self.rules.as_deref().map_or_else(|| Ok(Rules::built_in()), |path| Rules::parse(&Source::read(path)?))
+        let Some(path) = &self.rules else { return Ok(Rules::built_in()) };
+        self.loaded_rules.get_or_init(|| Rules::parse(&Source::read(path)?)).clone()
     }
 
     /// Refuses outputs that would replace the level, its rules, their art, the plan or each other.

@@ -118,7 +118,7 @@ impl<T: Stored> Patches<T> {
         let mut spot = Spot { extras: job.extras.by_row.cells(), across: self.shape.across, index };
         loop {
             let steps = spot.steps(rule);
-            if steps.diagonal() != Dirs::default() && steps.iter().count() > CORRIDOR_STEPS {
+            if !steps.diagonal().is_empty() && steps.iter().count() > CORRIDOR_STEPS {
                 self.tell_sweeps(spot.index, distance);
                 return distance;
             }

@@ -66,7 +66,8 @@ impl Board {
         let Some(stroke) = self.strokes.last_mut() else { return };
         let steps = (from.distance(to) * 2.0).ceil().clamp(1.0, 1e5);
         let mut last = self.costs.cell_at(from);
-        for next in (0..=steps as u32).map(|step| from.lerp(to, step as f32 / steps).floor().as_ivec2()) {
+        for step in 0..=steps as u32 {
+            let next = self.costs.cell_at(from.lerp(to, step as f32 / steps));
             for cell in [IVec2::new(next.x, last.y), next] {
                 if self.costs.holds(cell)
                     && self.costs.get(cell) != cost
